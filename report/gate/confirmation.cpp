@@ -51,12 +51,16 @@ Evidence weigh_runs(Evidence expected, const Baseline& baseline, const Result& o
   };
   const auto lead_beyond = [&](double bar) { return 2 * runs_beyond(bar) - std::ssize(losses); };
   const double threshold = std::max(tolerated, expected.alarm);
-  const double lower_bar = std::max(tolerated, threshold / 2);
+  // Further runs average out noise, and so lower a bar, but they all have the same drift.
+  const auto lowered = [&](double bar, double share) {
+    return std::min(bar, share * bar + expected.drift);
+  };
+  const double lower_bar = std::max(tolerated, lowered(threshold, 0.5));
   const double large = std::max(tolerated, large_loss);
-  const double bar_of_most =
-      std::max(large, refutes_spread(baseline, old, losses)
-                          ? loss_beyond_odd_run(baseline, old)
-                          : expected.alarm * share_of_threshold(baseline, old, losses.size()));
+  const double bar_of_most = std::max(
+      large, refutes_spread(baseline, old, losses)
+                 ? loss_beyond_odd_run(baseline, old)
+                 : lowered(expected.alarm, share_of_threshold(baseline, old, losses.size())));
 
   const bool comes_back = losses.back() > threshold &&
                           lead_beyond(lower_bar) >= std::min(confirming_lead, std::ssize(losses));

@@ -8,9 +8,6 @@
 /// What several runs of one case prove against a baseline. Their order plays no part.
 namespace gpubench::gate {
 
-/// About 10%, as a logarithm. Such a loss is never left open while it can be measured again.
-constexpr double large_loss = 0.1;
-
 /// `expected` is the evidence of a run that hits `old`, a case of the baseline, exactly. `losses`
 /// has one for each run.
 Evidence weigh_runs(Evidence expected, const Baseline& baseline, const Result& old,

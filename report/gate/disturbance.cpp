@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "core/statistics.hpp"
-#include "report/gate/confirmation.hpp"
+#include "report/gate/judge.hpp"
 
 namespace gpubench::gate {
 namespace {

@@ -45,6 +45,12 @@ JudgedCase by_evidence(JudgedCase judged, const Evidence& evidence) {
     return with_verdict(judged, CaseVerdict::same,
                         evidence.alarms > 0 ? "one run was slow, and the others were not" : "");
   }
+  if (std::min(evidence.loss, evidence.drift) > std::max(tolerated, large_loss)) {
+    return with_verdict(judged, CaseVerdict::inconclusive,
+                        "other noisy cases lost " +
+                            share_text(loss_of(-evidence.drift, Better::higher)) +
+                            " too, which may be the machine's drift");
+  }
   return with_verdict(
       judged, CaseVerdict::inconclusive,
       "too noisy: only a loss of " + share_text(catchable) + " or more would be caught");
@@ -87,8 +93,7 @@ JudgedCase judge_speed(JudgedCase judged, const Result& old, const LossTest& tes
 JudgedCase judge_case(const Result* old, const Result& now, const CasePolicy& terms,
                       const LossTest& test) {
   JudgedCase judged{.subject = now, .new_value = now.value, .tolerance = terms.tolerance};
-  const bool comparable = old != nullptr && old->method == now.method && old->unit == now.unit &&
-                          old->better == now.better;
+  const bool comparable = old != nullptr && is_comparable(*old, now);
   if (comparable) judged.old_value = old->value;
   if (now.status == Status::skipped) {
     return with_verdict(judged, CaseVerdict::missing, "skipped: " + now.reason);

@@ -11,6 +11,9 @@ namespace gpubench::gate {
 /// 15% of all runs disturbed, that blames one of 60 healthy cases in about 1 check of 1,000.
 constexpr std::ptrdiff_t confirming_lead = 6;
 
+/// About 10%, as a logarithm. Such a loss is never left open while it can be measured again.
+constexpr double large_loss = 0.1;
+
 /// What the figures of one case say. Losses are logarithms, and positive when the new side is
 /// worse.
 struct Evidence {
@@ -21,6 +24,7 @@ struct Evidence {
   bool slower = false;  ///< Whether the rule holds the loss to be real, and beyond the tolerance.
   std::ptrdiff_t alarms = 0;  ///< Single runs whose loss was beyond the tolerance and `alarm`.
   bool unsettled = false;     ///< Further runs could still confirm a loss, or clear it.
+  double drift = 0;           ///< The loss that other cases share, which may be the machine's.
 
   /// The smallest true loss that is called slower 95 times in 100.
   double catchable(double tolerated_loss) const;
@@ -38,6 +42,10 @@ Verdict judge(const Run& old, const Run& now, const Policy& policy, const LossTe
 /// Whether a case is judged by its figure. The others describe a device, and only have to run.
 inline bool has_direction(const Result& result) {
   return result.status == Status::ok && result.better != Better::neither;
+}
+
+inline bool is_comparable(const Result& old, const Result& now) {
+  return old.method == now.method && old.unit == now.unit && old.better == now.better;
 }
 
 }  // namespace gpubench::gate

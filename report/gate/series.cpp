@@ -65,6 +65,12 @@ std::vector<double> scores_of(const Result& result) {
   return scores;
 }
 
+std::vector<double> losses_of(const Result& old, const Result& series) {
+  std::vector<double> losses = scores_of(series);
+  for (double& loss : losses) loss = score_of(old.value.value_or(0), old.better) - loss;
+  return losses;
+}
+
 std::string share_text(double share) {
   return share > 10 ? "over 1000%" : format_number(100 * share) + "%";
 }

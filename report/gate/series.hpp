@@ -18,6 +18,9 @@ void extend_series(Run& series, const Run& repeat);
 /// One for each of its rounds.
 std::vector<double> scores_of(const Result& result);
 
+/// For each run of `series`, by how much it is worse than the figure of `old`, as a logarithm.
+std::vector<double> losses_of(const Result& old, const Result& series);
+
 /// "2.50%". Noise can make a share too large to mean anything.
 std::string share_text(double share);
 

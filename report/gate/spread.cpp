@@ -9,6 +9,7 @@
 
 #include "core/statistics.hpp"
 #include "report/gate/confirmation.hpp"
+#include "report/gate/drift.hpp"
 #include "report/gate/environment.hpp"
 #include "report/gate/series.hpp"
 #include "report/matching/model.hpp"
@@ -68,13 +69,19 @@ double fit_slope(const std::vector<double>& rounds, const std::vector<double>& r
   return std::clamp(covariance / variance(rounds), 0.0, 1.0);
 }
 
-VariancePrior fit_prior(const Baseline& baseline) {
+/// Small copies and the points of a sweep are measured in one round. Their rounds show no spread,
+/// so in one fit with the others they would pass for the quietest cases, and flatten its slope.
+bool has_one_round(const Result& result) {
+  return result.details.number("round_spread") <= 0 && result.details.number("spread") > 0;
+}
+
+VariancePrior fit_prior(const Baseline& baseline, bool one_round) {
   const double half = (baseline.samples() - 1) / 2.0;
   const double bias = digamma(half) - std::log(half);  // Of the logarithm of a sample's variance.
   std::vector<double> rounds;
   std::vector<double> runs;
   for (const Result& result : baseline.run.results) {
-    if (!has_direction(result)) continue;
+    if (!has_direction(result) || has_one_round(result) != one_round) continue;
     rounds.push_back(std::log(variance_named(result, "round_spread")));
     runs.push_back(std::log(variance_named(result, "spread")) - bias);
   }
@@ -99,13 +106,15 @@ VariancePrior fit_prior(const Baseline& baseline) {
 }  // namespace
 
 std::vector<Evidence> expected_noise(const Baseline& baseline) {
-  const VariancePrior prior = fit_prior(baseline);
+  const VariancePrior of_one_round = fit_prior(baseline, true);
+  const VariancePrior of_several = fit_prior(baseline, false);
   const auto judged = std::ranges::count_if(baseline.run.results, has_direction);
   const double tail = suite_false_alarms / std::max(static_cast<double>(judged), 1.0);
   std::map<double, std::pair<double, double>> t_by_freedom;  // Quantiles are slow, and few differ.
 
   std::vector<Evidence> all;
   for (const Result& result : baseline.run.results) {
+    const VariancePrior& prior = has_one_round(result) ? of_one_round : of_several;
     const double own_freedom = baseline.samples_of(result) - 1;
     const double own = variance_named(result, "spread");
     const double predicted = prior.variance_of(result);
@@ -124,12 +133,10 @@ std::vector<Evidence> expected_noise(const Baseline& baseline) {
 }
 
 Verdict judge_against(const Baseline& baseline, const Run& series, const Policy& policy) {
-  const std::vector<Evidence> noise = expected_noise(baseline);
+  const std::vector<Evidence> expected = with_drift(expected_noise(baseline), baseline, series);
   const auto test = [&](const Result& old, const Result& now, double tolerated) {
-    std::vector<double> losses = scores_of(now);
-    for (double& loss : losses) loss = score_of(old.value.value_or(0), old.better) - loss;
-    return weigh_runs(noise.at(&old - baseline.run.results.data()), baseline, old, losses,
-                      tolerated);
+    return weigh_runs(expected.at(&old - baseline.run.results.data()), baseline, old,
+                      losses_of(old, now), tolerated);
   };
   Verdict verdict = judge(baseline.run, series, policy, test);
   for (const DevicePair& pair : pair_devices(baseline.run.devices, series.devices)) {

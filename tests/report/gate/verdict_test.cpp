@@ -120,6 +120,20 @@ TEST(Check, KeepsMeasuringALargeLossThatOneRunCannotProve) {
   EXPECT_EQ(confirmed(baseline, {0.8, 1, 1}, 3).outcome(), Outcome::inconclusive);
 }
 
+TEST(Check, ExpectsTheNoiseOfCasesOfOneRoundFromEachOtherAlone) {
+  Baseline baseline = baseline_of(five_runs());
+  const double before = expected_noise(baseline)[copy].noise;
+  for (const double spread : {0.04, 0.1, 0.1, 0.1}) {
+    Result small = baseline.run.results[copy];
+    small.details = {{"spread", spread}, {"round_spread", 0.0}};
+    baseline.run.results.push_back(small);
+  }
+  const std::vector<Evidence> expected = expected_noise(baseline);
+  EXPECT_EQ(expected[copy].noise, before);
+  // The first of them was quiet by luck, and is drawn toward the others.
+  EXPECT_GT(expected[other_copy + 1].noise, 0.06);
+}
+
 TEST(Check, FailsAnotherModelAndATimeOfZero) {
   const auto first_line = [](const auto& change) {
     return render(checked(changed(change)), Format::table);
