@@ -40,38 +40,47 @@ void flip_bit(cl_command_queue queue, cl_mem buffer, std::size_t offset) {
   driver->clEnqueueWriteBuffer(queue, buffer, CL_TRUE, offset, 1, &byte, 0, nullptr, nullptr);
 }
 
-/// The factor of "slow_write=1.5", or else zero.
-double write_slowdown() {
+/// The number of a fault such as "slow_write=1.5", or else zero.
+double number_of(const std::string& name) {
   const char* listed = std::getenv("GPUBENCH_FAULTS");
-  const char* fault = listed == nullptr ? nullptr : std::strstr(listed, "slow_write=");
-  return fault == nullptr ? 0 : std::strtod(std::strchr(fault, '=') + 1, nullptr);
+  const char* fault = listed == nullptr ? nullptr : std::strstr(listed, (name + "=").c_str());
+  return fault == nullptr ? 0 : std::strtod(fault + name.size() + 1, nullptr);
 }
 
 /// For the event of each pause, that of the write before it. Neither is ever released.
 std::map<cl_event, cl_event> slowed_writes;
 
-void pause_after(void* write) {
+struct Write {
+  cl_event event;
+  std::size_t bytes;
+};
+
+/// "slow_write" is a factor on a write's time. "write_rate" holds writes to so many GB/s, which
+/// makes a quiet device of a noisy machine.
+void pause_after(void* argument) {
+  const Write& write = *static_cast<Write*>(argument);
   const auto time_of = [&](cl_profiling_info name) {
     cl_ulong time = 0;
-    driver->clGetEventProfilingInfo(*static_cast<cl_event*>(write), name, sizeof time, &time,
-                                    nullptr);
+    driver->clGetEventProfilingInfo(write.event, name, sizeof time, &time, nullptr);
     return time;
   };
   const std::chrono::nanoseconds took{time_of(CL_PROFILING_COMMAND_END) -
                                       time_of(CL_PROFILING_COMMAND_START)};
-  const auto end = std::chrono::steady_clock::now() + took * (write_slowdown() - 1);
+  const double rate = number_of("write_rate");
+  const std::chrono::duration<double, std::nano> whole =
+      rate > 0 ? std::chrono::nanoseconds{write.bytes} / rate : took * number_of("slow_write");
+  const auto end = std::chrono::steady_clock::now() + (whole - took);
   while (std::chrono::steady_clock::now() < end) {
   }
 }
 
 /// Holds the queue after a write, so that both clocks see a write that really takes longer.
-cl_int prolong(cl_command_queue queue, cl_event* event) {
-  cl_event write = *event;
-  // NOLINTNEXTLINE(bugprone-sizeof-expression,bugprone-multi-level-implicit-pointer-conversion)
+cl_int prolong(cl_command_queue queue, std::size_t bytes, cl_event* event) {
+  Write write{*event, bytes};
   const cl_int status = driver->clEnqueueNativeKernel(queue, pause_after, &write, sizeof write, 0,
                                                       nullptr, nullptr, 0, nullptr, event);
   driver->clRetainEvent(*event);
-  slowed_writes[*event] = write;
+  slowed_writes[*event] = write.event;
   return status;
 }
 
@@ -167,10 +176,9 @@ cl_int write_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, std
       is_rare_bad_copy("flip_rare_write", bytes)) {
     flip_bit(queue, buffer, offset + bytes / 2);
   }
-  if (status == CL_SUCCESS && event != nullptr && write_slowdown() > 1) {
-    return prolong(queue, event);
-  }
-  return status;
+  const bool is_held = number_of("slow_write") > 1 || number_of("write_rate") > 0;
+  return status == CL_SUCCESS && event != nullptr && is_held ? prolong(queue, bytes, event)
+                                                             : status;
 }
 
 cl_int read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, std::size_t offset,
