@@ -88,8 +88,9 @@ void set_aside_disturbed_runs(const std::vector<Result>& leads, PairedRuns& runs
 /// `cases` is the number in the whole baseline.
 Result summarise(const Result& lead, const CaseRuns& gathered, const PairedRuns& runs,
                  std::size_t cases, std::vector<std::string>& warnings) {
-  const std::vector<std::size_t> disturbed = find_disturbed_figures(
-      gathered, lead.better == Better::neither ? 0 : most_set_aside(runs), cases);
+  const bool keeps_all = lead.better == Better::neither || is_small_copy(lead);
+  const std::vector<std::size_t> disturbed =
+      find_disturbed_figures(gathered, keeps_all ? 0 : most_set_aside(runs), cases);
   std::map<std::string, std::vector<double>> by_machine;
   std::vector<double> round_variances;
   Fields symptoms;

@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "core/statistics.hpp"
+#include "report/gate/small_copies.hpp"
 
 namespace gpubench::gate {
 namespace {
@@ -25,7 +26,8 @@ double share_of_threshold(const Baseline& baseline, const Result& old, std::size
 bool refutes_spread(const Baseline& baseline, const Result& old,
                     const std::vector<double>& losses) {
   const double spread = old.details.number("spread").value_or(0);
-  if (baseline.is_pool() || losses.size() < 3 || spread < large_loss / 2) return false;
+  if (baseline.is_pool() || is_small_copy(old)) return false;
+  if (losses.size() < 3 || spread < large_loss / 2) return false;
   const boost::math::fisher_f ratios{static_cast<double>(losses.size() - 1),
                                      baseline.samples_of(old) - 1.0};
   const bool rounds_were_quiet = spread > 5 * old.details.number("round_spread").value_or(0);

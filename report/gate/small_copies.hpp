@@ -6,7 +6,9 @@
 /// link, and ruins one of 4 KiB. So the gate also holds one small size of each copy.
 namespace gpubench::gate {
 
-/// A small copy times the host's side of a call, which varies more than a link's rate does.
+/// A small copy times the host's side of a call, which varies more than a link's rate does. It can
+/// have two speeds, a factor of three apart, and keep to either for several runs. So neither a few
+/// slow figures of one nor a few that agree show that a baseline was disturbed.
 constexpr double small_copy_tolerance = 0.1;
 
 /// The detail that tells such a case from a point of a sweep.

@@ -39,6 +39,32 @@ TEST(DisturbedBaseline, SetsAsideSingleFiguresOnlyOnTheSlowSide) {
   EXPECT_THAT(moved_by_a_loss(baseline), testing::Contains("slower transfer.h2d cuda:0"));
 }
 
+TEST(DisturbedBaseline, IsNotWhatASmallCopyOfTwoSpeedsShows) {
+  const auto with_small_copy = [](double speed) {
+    return changed([&](gpubench::Run& run) {
+      Result small = made_up(speed).results[copy];
+      small.headline = false;
+      small.params.set("bytes", 4 * KiB);
+      small.rounds.resize(1);
+      run.results.push_back(small);
+    });
+  };
+  std::vector<NamedRun> runs;
+  for (const double speed : {3.0, 1.0, 3.01, 1.01, 2.99}) {
+    runs.push_back({"run", with_small_copy(speed)});
+  }
+  std::vector<std::string> warnings;
+  const Baseline baseline = make_baseline(runs, false, warnings);
+  EXPECT_THAT(warnings, IsEmpty());
+  const auto outcome_at = [&](double speed) {
+    gpubench::Run series = start_series(with_small_copy(speed));
+    for (const double noise : {1.01, 0.99}) extend_series(series, with_small_copy(speed * noise));
+    return judge_against(baseline, series, {}).outcome();
+  };
+  EXPECT_EQ(outcome_at(1), Outcome::inconclusive);
+  EXPECT_EQ(outcome_at(0.002), Outcome::fail);  // 2 ms more for each call.
+}
+
 TEST(DisturbedBaseline, ThatAnEarlierVersionRecordedNoLongerBlindsTheGate) {
   Baseline baseline = baseline_of(five_runs());
   Result& blinded = baseline.run.results[copy];  // One run of five was 45% slow.
