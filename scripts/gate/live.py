@@ -71,9 +71,9 @@ def outcome_of(verdict: dict[str, Any]) -> str:
 
 
 def start_other_job(delay: float, seconds: float) -> list[subprocess.Popen[bytes]]:
-    """Two busy processes for each core."""
+    """Eight busy processes for each core: with fewer, held uploads keep to their rate."""
     script = f"sleep {delay}; timeout {seconds} sha256sum /dev/zero"
-    return [subprocess.Popen(["sh", "-c", script]) for _ in range(2 * (os.cpu_count() or 1))]
+    return [subprocess.Popen(["sh", "-c", script]) for _ in range(8 * (os.cpu_count() or 1))]
 
 
 def check_as_it_is(gate: Gate) -> None:
