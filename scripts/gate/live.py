@@ -71,7 +71,7 @@ def outcome_of(verdict: dict[str, Any]) -> str:
 
 
 def start_other_job(delay: float, seconds: float) -> list[subprocess.Popen[bytes]]:
-    """Eight busy processes for each core: with fewer, held uploads keep to their rate."""
+    """Eight busy processes for each core: with two, held uploads keep to their rate."""
     script = f"sleep {delay}; timeout {seconds} sha256sum /dev/zero"
     return [subprocess.Popen(["sh", "-c", script]) for _ in range(8 * (os.cpu_count() or 1))]
 
