@@ -21,8 +21,9 @@ ProctrackType=proctrack/linuxproc
 MpiDefault=none
 # srun waits this long for a prolog, which is slow on a busy machine.
 MessageTimeout=100
+BatchStartTimeout=120
 MailProg=/bin/true
-SchedulerParameters=batch_sched_delay=0,sched_interval=1
+SchedulerParameters=batch_sched_delay=0,sched_interval=1,nohold_on_prolog_fail
 SlurmdParameters=config_overrides
 NodeName=node[01-05] NodeHostname=localhost Port=[17001-17005] CPUs=2
 PartitionName=two Nodes=node[01-02] Default=YES

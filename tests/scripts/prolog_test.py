@@ -1,0 +1,36 @@
+"""The Slurm prolog, over a made-up gpubench that records which cards it was left."""
+
+import shutil
+
+from machine import ROOT, MachineTest
+
+
+class PrologTest(MachineTest):
+    def setUp(self) -> None:
+        super().setUp()
+        shutil.copy(ROOT / "configs/cluster/prolog", self.folder / "prolog")
+        self.write("prolog.conf", f'PATH="{self.folder}/bin" reports=reports\n')
+        self.program("bin/gpubench", "env >seen")
+        self.environment["SLURMD_NODENAME"] = "node01"
+
+    def variables_for(self, **from_slurm: str) -> dict[str, str]:
+        self.environment |= from_slurm
+        self.assertEqual(self.execute("bash", "prolog").returncode, 0)
+        lines = (self.folder / "seen").read_text().splitlines()
+        return {line.split("=")[0]: line.split("=", 1)[1] for line in lines}
+
+    def test_amd_cards_are_filtered_once(self) -> None:
+        seen = self.variables_for(SLURM_JOB_GPUS="4,5", ROCR_VISIBLE_DEVICES="4,5",
+                                  GPU_DEVICE_ORDINAL="4,5")
+        self.assertEqual(seen["ROCR_VISIBLE_DEVICES"], "4,5")
+        self.assertNotIn("GPU_DEVICE_ORDINAL", seen)
+
+    def test_cuda_counts_cards_as_slurm_does(self) -> None:
+        seen = self.variables_for(SLURM_JOB_GPUS="2", CUDA_VISIBLE_DEVICES="MIG-ab")
+        self.assertEqual(seen["CUDA_DEVICE_ORDER"], "PCI_BUS_ID")
+        self.assertEqual(seen["CUDA_VISIBLE_DEVICES"], "MIG-ab")
+
+    def test_other_jobs_cards_are_left_alone_where_slurm_sets_no_variable(self) -> None:
+        seen = self.variables_for(SLURM_JOB_GPUS="6,7")
+        self.assertEqual(seen["CUDA_VISIBLE_DEVICES"], "6,7")
+        self.assertEqual(seen["ROCR_VISIBLE_DEVICES"], "6,7")
