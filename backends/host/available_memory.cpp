@@ -7,6 +7,7 @@
 #include <fstream>
 #include <limits>
 
+#include <malloc.h>
 #include "core/system.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
@@ -62,7 +63,15 @@ ProcessMemory process_memory() {
   std::array<std::int64_t, 6> pages{};
   std::ifstream counts{"/proc/self/statm"};
   for (std::int64_t& count : pages) counts >> count;
-  return {pages[1] * getpagesize(), pages[5] * getpagesize()};
+#if __GLIBC_PREREQ(2, 33)
+  const auto heap = mallinfo2();
+#else
+  const auto heap = mallinfo();
+#endif
+  return {.resident = pages[1] * getpagesize(),
+          .reserved = pages[5] * getpagesize(),
+          .heap_used = static_cast<std::int64_t>(heap.uordblks),
+          .heap_free = static_cast<std::int64_t>(heap.fordblks)};
 }
 
 }  // namespace gpubench

@@ -13,7 +13,9 @@ std::size_t available_host_memory(const std::filesystem::path& root = "/");
 /// This process's, in bytes.
 struct ProcessMemory {
   std::int64_t resident = 0;
-  std::int64_t reserved = 0;  ///< Its private data, touched or not.
+  std::int64_t reserved = 0;   ///< Its private data, touched or not.
+  std::int64_t heap_used = 0;  ///< What malloc has handed out of its arenas ...
+  std::int64_t heap_free = 0;  ///< ... and what it keeps for later.
 };
 ProcessMemory process_memory();
 

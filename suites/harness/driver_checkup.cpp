@@ -1,7 +1,5 @@
 #include "suites/harness/driver_checkup.hpp"
 
-#include <malloc.h>
-
 #include <thread>
 
 #include "core/stopwatch.hpp"
@@ -41,7 +39,6 @@ DriverCheckup check_up_on(DeviceContext& context) {
     queue.read(buffer, 0, word.bytes());
   };
 
-  malloc_trim(0);  // Or a leak could hide in memory that the allocator has kept.
   Batch batch{context.queue(), there_and_back, {.clock = Clock::host}, 0};
   batch.warm_up();
   DriverCheckup checkup;

@@ -23,13 +23,19 @@ std::vector<double> host_times(std::span<const Reading> readings) {
   return times;
 }
 
-/// Bytes for each batch. Memory that was never touched shows in one measure, and memory that the
-/// allocator already had in the other.
+/// Bytes for each batch. A leak shows in the heap, or in new mappings, or in the touched pages of a
+/// pool that the driver mapped earlier.
+///
+/// Touched pages alone prove nothing. malloc hands out its free chunks in rotation, so a loop that
+/// frees all that it allocates can touch another page of them in every batch, for thousands of
+/// batches. They count only beyond what those chunks hold.
 double growth_over(std::span<const Reading> readings) {
   if (readings.size() < 2) return 0;
   const ProcessMemory& first = readings.front().memory;
   const ProcessMemory& last = readings.back().memory;
-  const auto grown = std::max(last.resident - first.resident, last.reserved - first.reserved);
+  const std::int64_t grown =
+      std::max({last.heap_used - first.heap_used, last.reserved - first.reserved,
+                last.resident - first.resident - first.heap_free});
   return static_cast<double>(grown) / static_cast<double>(readings.size() - 1);
 }
 

@@ -87,6 +87,20 @@ TEST(Symptoms, ALeakGoesOnWhereACacheFills) {
   EXPECT_EQ(symptoms_in(filling, 10).leak_bytes, 0);
 }
 
+TEST(Symptoms, TouchingTheHeapsFreePagesIsNoLeak) {
+  const auto leak_of = [](std::int64_t ProcessMemory::* growing, std::int64_t bytes_each) {
+    Readings readings = quiet_readings(17);
+    for (std::int64_t i = 0; i < 17; ++i) {
+      readings[i].memory.heap_free = 2 << 20;
+      readings[i].memory.*growing = i * bytes_each;
+    }
+    return symptoms_in(readings, 1).leak_bytes;
+  };
+  EXPECT_EQ(leak_of(&ProcessMemory::resident, 8192), 0);
+  EXPECT_EQ(leak_of(&ProcessMemory::heap_used, 8192), 8192);
+  EXPECT_GT(leak_of(&ProcessMemory::resident, 1 << 20), 0) << "a pool that the driver had mapped";
+}
+
 TEST(Content, AnyDamageIsFoundAndPlaced) {
   const Content content = Pattern{7}.content();
   std::vector<std::byte> bytes(1000003);
