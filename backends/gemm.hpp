@@ -17,6 +17,8 @@ struct GemmProblem {
   std::size_t n = 0;
   std::size_t k = 0;
   std::size_t batch = 1;
+  /// Of fp8: the sums stay in the tensor cores' short accumulators, and are never added up in fp32.
+  bool fast_accumulation = false;
   /// Of a block-scaled type, in the layout of suites/gemm/block_scales.hpp. They must outlive a
   /// plan.
   const Buffer* a_scales = nullptr;

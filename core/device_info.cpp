@@ -31,6 +31,28 @@ std::string CollectiveLibraryInfo::settings_text() const {
   return text;
 }
 
+bool is_nccl_tuning(std::string_view name) {
+  // clang-format off
+  constexpr std::array settings{
+      "ALGO", "PROTO", "BUFFSIZE", "NTHREADS", "MIN_NCHANNELS", "MAX_NCHANNELS", "MIN_CTAS",
+      "MAX_CTAS", "CGA_CLUSTER_SIZE", "NCHANNELS_PER_NET_PEER", "NVLS_ENABLE", "NVLS_NCHANNELS",
+      "MNNVL_ENABLE", "COLLNET_ENABLE", "CUMEM_ENABLE", "CUMEM_HOST_ENABLE", "DMABUF_ENABLE",
+      "P2P_DISABLE", "P2P_LEVEL", "P2P_DIRECT_DISABLE", "P2P_NET_CHUNKSIZE", "NVB_DISABLE",
+      "PXN_DISABLE", "SHM_DISABLE", "CROSS_NIC", "NET_GDR_LEVEL", "NET_GDR_READ", "IB_DISABLE",
+      "IB_QPS_PER_CONNECTION", "IB_SPLIT_DATA_ON_QPS", "IB_ADAPTIVE_ROUTING",
+      "IB_PCI_RELAXED_ORDERING", "IB_TIMEOUT", "IB_RETRY_CNT", "SOCKET_NTHREADS",
+      "NSOCKS_PERTHREAD", "IGNORE_CPU_AFFINITY", "LAUNCH_MODE", "COMM_BLOCKING", "DEBUG"};
+  // clang-format on
+  constexpr std::string_view prefix = "NCCL_";
+  return name.starts_with(prefix) && std::ranges::count(settings, name.substr(prefix.size())) > 0;
+}
+
+bool is_fault_xid(std::int64_t xid) {
+  // Those that NVIDIA's device plugin for Kubernetes passes over.
+  constexpr std::array<std::int64_t, 5> of_programs{13, 31, 43, 45, 68};
+  return std::ranges::count(of_programs, xid) == 0;
+}
+
 std::string kind_text(const DeviceInfo& device) {
   return (device.emulated ? "emulated " : "") + name_of(device.kind);
 }
@@ -41,6 +63,12 @@ bool same_card(const DeviceInfo& a, const DeviceInfo& b) {
   }
   if (!a.uuid.empty() && !b.uuid.empty()) return a.uuid == b.uuid;
   return !a.pci.empty() && a.pci == b.pci && !a.slice && !b.slice;  // Slices share an address.
+}
+
+bool Conditions::is_throttled() const {
+  return std::ranges::any_of(throttle_reasons, [](const std::string& reason) {
+    return reason == "thermal" || reason == "power_brake" || reason == "hardware_slowdown";
+  });
 }
 
 void Conditions::absorb(const Conditions& later) {

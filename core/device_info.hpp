@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include <string_view>
 #include "core/fields.hpp"
 
 namespace gpubench {
@@ -36,13 +37,15 @@ enum class Feature : std::uint8_t {
   mma_sm80,          ///< Ampere,
   mma_sm90,          ///< and Hopper.
   tensor_fp64,       ///< The tensor cores have fp64 units of their own.
+  nvlink,            ///< At least one NVLink is up.
+  watchdog,          ///< It serves a display, whose system stops a kernel that runs for seconds.
 };
 constexpr auto names_of(Feature /*tag*/) {
   return std::array{
       "fp64",         "fp16",        "mapped_memory", "managed_memory", "managed_prefetch",
       "graphs",       "peer_access", "cycle_clock",   "warp_exchange",  "no_compiler",
       "lazy_buffers", "async_copy",  "mma_sm70",      "mma_sm75",       "mma_sm80",
-      "mma_sm90",     "tensor_fp64"};
+      "mma_sm90",     "tensor_fp64", "nvlink",        "watchdog"};
 }
 
 /// A PCIe link. Zero stands for unknown.
@@ -54,6 +57,23 @@ struct Link {
   int card_width = 0;  ///< The most that the card can do, given where the slot is unknown.
 
   bool operator==(const Link&) const = default;
+};
+
+/// The link from a PCIe switch towards the host.
+struct Uplink {
+  std::string pci;  ///< Of the switch's upstream port.
+  Link link;
+
+  bool operator==(const Uplink&) const = default;
+};
+
+/// The links that a copy crosses between a card's own link and the root port.
+struct PciPath {
+  std::vector<Uplink> uplinks;  ///< From the card upwards. None for a card on a root port.
+  /// False where there may be other links than these: without sysfs, and in a virtual machine.
+  bool complete = false;
+
+  bool operator==(const PciPath&) const = default;
 };
 
 /// How far a card has got in registering with the fabric manager, from best to worst.
@@ -98,11 +118,17 @@ struct Conditions {
     return pcie_replays && pcie_replays_at_start ? *pcie_replays - *pcie_replays_at_start : 0;
   }
 
+  /// By heat, the power brake or the hardware's protection. Meeting the power limit is normal.
+  bool is_throttled() const;
+
   /// Folds in a later reading, keeping the best link and clocks and the worst of everything else.
   void absorb(const Conditions& later);
 
   bool operator==(const Conditions&) const = default;
 };
+
+/// False for an Xid that a program's own bug raises, such as a bad address. The card stays healthy.
+bool is_fault_xid(std::int64_t xid);
 
 /// A vendor GEMM library as one device sees it.
 struct GemmLibraryInfo {
@@ -122,11 +148,15 @@ struct CollectiveLibraryInfo {
   std::map<std::string, std::string> settings;  ///< From the environment, and from its own files.
   std::string problem;  ///< Why it cannot be used, and what to do. Empty when it can.
 
-  /// "NCCL_ALGO=Ring NCCL_DEBUG=WARN".
+  /// "NCCL_ALGO=Ring NCCL_PROTO=Simple".
   std::string settings_text() const;
 
   bool operator==(const CollectiveLibraryInfo&) const = default;
 };
+
+/// Whether a variable of NCCL's only tunes it. The others may hold addresses, paths or tokens, and
+/// are kept out of results.
+bool is_nccl_tuning(std::string_view name);
 
 /// Everything that planning and reporting know about a device. Zero or empty stands for unknown.
 struct DeviceInfo {
@@ -144,6 +174,7 @@ struct DeviceInfo {
   std::string architecture;
   std::string uuid;
   std::string pci;
+  PciPath pci_path;
   /// The SHA-256 of each FPGA bitstream that was given, by its group of kernels.
   std::map<std::string, std::string> bitstreams;
 
@@ -155,6 +186,9 @@ struct DeviceInfo {
   bool shares_host_memory = false;
   bool coherent_host_link = false;  ///< The host is reached by something faster than PCIe.
   bool lacks_peer_path = false;  ///< Its driver allows no direct copies to one of the other cards.
+
+  bool lacks_multicast = false;  ///< Its driver says so, and NCCL then cannot sum in an NVSwitch.
+  bool in_laptop = false;
 
   int compute_units = 0;
   double clock_mhz = 0;

@@ -82,6 +82,8 @@ std::string describe(const Fields& params) {
       pieces.push_back(format_bytes(*whole));
     } else if (name == param::model || name == param::layers) {
       pieces.push_back("one layer of " + value.text());
+    } else if (name == param::accumulation) {
+      pieces.push_back(value.text() + " accumulation");
     } else if (std::holds_alternative<std::string>(value.held())) {
       pieces.push_back(value.text());
     } else {

@@ -66,7 +66,7 @@ inline constexpr BenchmarkName
     compute_tensor{"compute.tensor"}, compute_units{"compute.units"};
 inline constexpr BenchmarkName
     gemm_square{"gemm.square"}, gemm_shapes{"gemm.shapes"}, gemm_transformer{"gemm.transformer"},
-    gemm_sustained{"gemm.sustained"};
+    gemm_sustained{"gemm.sustained"}, gemm_burst{"gemm.burst"};
 inline constexpr BenchmarkName stress_burn{"stress.burn"};
 }  // namespace bench
 
@@ -81,7 +81,7 @@ inline constexpr ParamName
 inline constexpr ParamName
     type{"type"}, flops_per_byte{"flops_per_byte"}, impl{"impl"}, m{"m"}, n{"n"}, k{"k"},
     seconds{"seconds"}, layers{"layers"}, hidden{"hidden"}, heads{"heads"}, sequence{"sequence"},
-    batch{"batch"}, tensor_parallel{"tensor_parallel"};
+    batch{"batch"}, tensor_parallel{"tensor_parallel"}, accumulation{"accumulation"};
 inline constexpr ParamName
     model{"model"}, kv_heads{"kv_heads"}, head_size{"head_size"}, feed_forward{"feed_forward"},
     gated{"gated"}, experts{"experts"}, active_experts{"active_experts"},

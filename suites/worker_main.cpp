@@ -31,6 +31,10 @@ void describe_devices(Driver& driver, const std::string& library) {
       DeviceInfo device = driver.describe(index);
       device.driver_library = path_of_loaded(library);
       device.kernel_module = kernel_module_of(device);
+      if (device.is_real_accelerator()) {
+        device.pci_path = PciDevice{device.pci}.path();
+        device.in_laptop = is_laptop_chassis();
+      }
       send({.kind = RecordKind::device, .index = index, .device = device});
     } catch (const DriverError& error) {  // One lost card must not hide the others.
       send({.kind = RecordKind::fault,

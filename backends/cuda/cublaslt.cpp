@@ -137,6 +137,10 @@ struct Product {
     set(CUBLASLT(cublasLtMatmulDescSetAttribute), operation, CUBLASLT_MATMUL_DESC_TRANSA,
         std::int32_t{wants_b_transposed(p.type) ? CUBLAS_OP_T : CUBLAS_OP_N});
     if (is_block_scaled(p.type)) set_block_scales(operation, p);
+    if (p.fast_accumulation) {
+      set(CUBLASLT(cublasLtMatmulDescSetAttribute), operation, CUBLASLT_MATMUL_DESC_FAST_ACCUM,
+          std::int8_t{1});
+    }
     store_number(accumulator_of(p.type), 1, one.data());
   }
 };
@@ -225,7 +229,9 @@ GemmPlan CublasLt::plan_suitable(const GemmProblem& problem) const {
   const auto product = std::make_shared<const Product>(problem);
   GemmPlan plan{.b_transposed = wants_b_transposed(problem.type),
                 .accumulator = accumulator_of(problem.type)};
-  if (problem.type == NumberType::fp8) plan.details.set("fast_accumulate", false);
+  if (problem.type == NumberType::fp8) {
+    plan.details.set("fast_accumulate", problem.fast_accumulation);
+  }
 
   for (const auto& found : top_algorithms(context_->handle.get(), *product)) {
     const auto run = [context = context_, product, algorithm = found.algo](

@@ -6,6 +6,7 @@
 
 #include "backends/cuda/check.hpp"
 #include "backends/host/pci.hpp"
+#include "backends/host/shared_library.hpp"
 #include "core/system.hpp"
 #include "core/text.hpp"
 #include "kernels/cuda/compiled.hpp"
@@ -19,6 +20,19 @@ void identify_slice(DeviceInfo& info) {
   const bool is_selected = visible.starts_with("MIG-") && !contains(visible, ",");
   if (is_selected) info.uuid = visible.substr(4);
   info.slice = is_selected || contains(info.name, " MIG ");
+}
+
+/// For a sandbox that hides sysfs. Drivers before CUDA 12.2 refuse the question.
+std::optional<int> closest_numa_node([[maybe_unused]] int ordinal) {
+#if CUDART_VERSION >= 12020
+  int node = -1;
+  if (cudaDeviceGetAttribute(&node, cudaDevAttrHostNumaId, ordinal) != cudaSuccess) {
+    cudaGetLastError();  // Not sticky, but a library would take it for its own.
+  } else if (node >= 0) {
+    return node;
+  }
+#endif
+  return std::nullopt;
 }
 
 /// CUDA has no query for tensor cores.
@@ -59,6 +73,22 @@ int capability_of(int ordinal) {
   check(cudaDeviceGetAttribute(&minor, cudaDevAttrComputeCapabilityMinor, ordinal),
         "cudaDeviceGetAttribute");
   return 10 * major + minor;
+}
+
+bool lacks_multicast(int ordinal) {
+  // The runtime has no name for this attribute, so the driver is asked, as NCCL asks it.
+  constexpr int multicast_supported = 132;
+  const std::optional<SharedLibrary> driver = SharedLibrary::open("libcuda.so.1");
+  if (!driver) return false;
+  auto* get_device = driver->find<int(int*, int)>("cuDeviceGet");
+  auto* get_attribute = driver->find<int(int*, int, int)>("cuDeviceGetAttribute");
+  int device = 0;
+  if (get_device == nullptr || get_attribute == nullptr || get_device(&device, ordinal) != 0) {
+    return false;
+  }
+  int supported = 0;  // A driver before CUDA 12.1 refuses the question, and has none.
+  get_attribute(&supported, multicast_supported, device);
+  return supported == 0;
 }
 
 int newest_usable_version() {
@@ -112,7 +142,9 @@ DeviceInfo describe_device(int ordinal) {
                    Feature::cycle_clock, Feature::warp_exchange},
   };
   identify_slice(info);
-  info.numa_node = PciDevice{info.pci}.numa_node();
+  const PciDevice on_bus{info.pci};
+  info.numa_node = on_bus.is_listed() ? on_bus.numa_node() : closest_numa_node(ordinal);
+  if (attribute(cudaDevAttrKernelExecTimeout) != 0) info.features.push_back(Feature::watchdog);
   if (attribute(cudaDevAttrCanMapHostMemory) != 0) info.features.push_back(Feature::mapped_memory);
   if (attribute(cudaDevAttrManagedMemory) != 0) info.features.push_back(Feature::managed_memory);
   if (attribute(cudaDevAttrConcurrentManagedAccess) != 0) {

@@ -15,6 +15,9 @@ std::string version_text(int version);
 /// 90 for sm_90.
 int capability_of(int ordinal);
 
+/// False where the driver cannot be asked.
+bool lacks_multicast(int ordinal);
+
 /// The newest major release of CUDA whose libraries run on this driver and on every card.
 int newest_usable_version();
 

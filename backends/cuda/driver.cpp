@@ -157,7 +157,12 @@ class CudaDriver final : public Driver {
 
   DeviceInfo describe(int index) override {
     DeviceInfo info = describe_device(index);
-    info.driver = Sensors{info.uuid, PciDevice{info.pci}}.driver_version().value_or(info.driver);
+    const Sensors sensors{info.uuid, PciDevice{info.pci}};
+    info.driver = sensors.driver_version().value_or(info.driver);
+    if (sensors.has_nvlink() && !info.slice) {
+      info.features.push_back(Feature::nvlink);
+      info.lacks_multicast = lacks_multicast(index);
+    }
     info.lacks_peer_path = lacks_peer_path(index, device_count());
     info.gemm_libraries = {describe_cublaslt(index)};
     info.collective_library = describe_nccl();

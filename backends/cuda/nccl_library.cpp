@@ -82,7 +82,7 @@ std::map<std::string, std::string> nccl_settings() {
   std::map<std::string, std::string> settings;
   for (const std::string& line : lines) {
     const std::size_t equals = line.find('=');
-    if (line.starts_with("NCCL_") && equals != std::string::npos) {
+    if (equals != std::string::npos && is_nccl_tuning(line.substr(0, equals))) {
       settings.try_emplace(line.substr(0, equals), line.substr(equals + 1));
     }
   }

@@ -47,6 +47,12 @@ std::optional<std::string> Sensors::driver_version() const {
   return text.data();
 }
 
+bool Sensors::has_nvlink() const {
+  Conditions links;
+  if (card_ != nullptr) read_nvlinks(nvml_, card_, links);
+  return links.nvlinks_up > 0;
+}
+
 std::optional<Link> Sensors::link() const {
   const auto number = [&](const char* name) {
     return static_cast<int>(nvml_.ask(name, card_).value_or(0));

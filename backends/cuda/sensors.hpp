@@ -19,6 +19,9 @@ class Sensors final : public Resource {
 
   /// Such as "580.65.06".
   std::optional<std::string> driver_version() const;
+  /// Whether any link is up.
+  bool has_nvlink() const;
+
   /// For a process that has a context on the card. Each Xid event is reported once.
   Conditions read() const;
 

@@ -12,7 +12,8 @@ using Bitmask = std::unique_ptr<bitmask, decltype(&numa_bitmask_free)>;
 cpu_set_t cpus_of_node(int node, const cpu_set_t& allowed) {
   cpu_set_t cpus{};
   const Bitmask on_node{numa_allocate_cpumask(), numa_bitmask_free};
-  if (numa_node_to_cpus(node, on_node.get()) != 0) return cpus;
+  // Where sysfs is hidden, a node's CPUs are unknown, and only its memory can be asked for.
+  if (node > numa_max_node() || numa_node_to_cpus(node, on_node.get()) != 0) return cpus;
   for (unsigned cpu = 0; cpu < CPU_SETSIZE; ++cpu) {
     if (numa_bitmask_isbitset(on_node.get(), cpu) != 0 && CPU_ISSET(cpu, &allowed)) {
       CPU_SET(cpu, &cpus);
@@ -43,7 +44,7 @@ std::vector<int> usable_numa_nodes() {
 }
 
 NumaBinding::NumaBinding(std::optional<int> node) {
-  if (!node || *node > numa_max_node()) return;
+  if (!node || *node >= numa_num_possible_nodes()) return;
   sched_getaffinity(0, sizeof previous_cpus_, &previous_cpus_);
   // Where the policy below is refused, first touch from these CPUs places the pages.
   const cpu_set_t cpus = cpus_of_node(*node, previous_cpus_);

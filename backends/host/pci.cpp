@@ -14,13 +14,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::vector<fs::path> entries_of(const fs::path& folder) {
-  std::error_code absent;
-  std::vector<fs::path> entries{fs::directory_iterator{folder, absent}, {}};
-  std::ranges::sort(entries);
-  return entries;
-}
-
 /// The number that a file starts with, as in "16.0 GT/s PCIe".
 std::optional<double> leading_number(const fs::path& file, double scale = 1) {
   const auto number = parse_number(split(read_system_file(file), ' ').front());
@@ -123,17 +116,44 @@ void add_gpus_known_by_node(std::vector<PciCard>& cards, const fs::path& root) {
 
 }  // namespace
 
-fs::path system_root() {
-  const std::string root = environment("GPUBENCH_SYSTEM_ROOT");
-  return root.empty() ? "/" : root;
-}
-
 PciDevice::PciDevice(const std::string& address, const fs::path& root)
-    : folder_{root / "sys/bus/pci/devices" / address} {}
+    : root_{root}, folder_{root / "sys/bus/pci/devices" / address} {}
+
+bool PciDevice::is_listed() const { return !read_system_file(folder_ / "vendor").empty(); }
 
 std::optional<int> PciDevice::numa_node() const {
   const auto node = static_cast<int>(leading_number(folder_ / "numa_node").value_or(-1));
   return node >= 0 ? std::optional{node} : std::nullopt;
+}
+
+PciPath PciDevice::path() const {
+  // sysfs nests each device in the folder of the port above it. A switch has two such ports: a
+  // downstream one, and above that the upstream one, whose link leads on towards the host.
+  const auto is_device = [](const fs::path& it) {
+    return !read_system_file(it / "vendor").empty();
+  };
+  std::error_code absent;
+  fs::path below = fs::canonical(port_in_slot(folder_), absent);
+  if (absent || !is_device(below)) return {};
+
+  PciPath path{.complete = !is_virtual_machine(root_)};
+  while (is_device(below.parent_path()) && is_device(below.parent_path().parent_path())) {
+    below = below.parent_path().parent_path();
+    const std::optional<Link> link = link_of(below);
+    if (link) path.uplinks.push_back({below.filename(), *link});
+    path.complete = path.complete && link;
+  }
+  path.complete = path.complete && is_device(below.parent_path());  // The root port.
+  return path;
+}
+
+bool PciDevice::drives_display() const {
+  for (const fs::path& card : entries_of(folder_ / "drm")) {
+    for (const fs::path& connector : entries_of(card)) {
+      if (read_system_file(connector / "enabled") == "enabled") return true;
+    }
+  }
+  return false;
 }
 
 Conditions PciDevice::conditions() const {
@@ -189,8 +209,7 @@ std::vector<std::string> gpus_present(const fs::path& root) {
   for (const PciCard& card : cards_present(root)) {
     if (card.kind == DeviceKind::gpu) gpus.push_back(card.text());
   }
-  std::error_code unreadable;
-  if (fs::exists(root / "dev/dxg", unreadable)) gpus.emplace_back("a GPU behind WSL2's /dev/dxg");
+  if (has_wsl_gpu(root)) gpus.emplace_back("a GPU behind WSL2's /dev/dxg");
   return gpus;
 }
 

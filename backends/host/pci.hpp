@@ -5,12 +5,10 @@
 #include <string>
 #include <vector>
 
+#include "backends/host/platform.hpp"
 #include "core/device_info.hpp"
 
 namespace gpubench {
-
-/// Where /sys, /proc and /dev are: "/", unless GPUBENCH_SYSTEM_ROOT names a copy of them.
-std::filesystem::path system_root();
 
 /// What sysfs tells of a device on the PCI bus, whatever its driver.
 class PciDevice {
@@ -18,11 +16,17 @@ class PciDevice {
   /// `address` is "0000:17:00.0", or empty for a device that has none. `root` is where /sys is.
   explicit PciDevice(const std::string& address, const std::filesystem::path& root = system_root());
 
+  /// False where sysfs is hidden.
+  bool is_listed() const;
   std::optional<int> numa_node() const;
+  PciPath path() const;
+  /// Whether a screen is attached to it, and switched on.
+  bool drives_display() const;
   /// The link, and the sensors that the driver offers through hwmon.
   Conditions conditions() const;
 
  private:
+  std::filesystem::path root_;
   std::filesystem::path folder_;
 };
 

@@ -120,15 +120,13 @@ Diagnosis wsl_driver_fault(const Machine& machine, const DriverFacts& facts,
                   "another maker's GPU install its OpenCL driver, or use `--device cpu`.");
 }
 
-Diagnosis missing_libcuda_fault(const Machine& machine, const DriverFacts& facts) {
-  const std::string saw = "The dynamic linker says: " + facts.load_error;
-  if (!machine.libcuda_folder.empty()) {
-    return fault_in(
-        Layer::cuda, "no_libcuda", saw,
-        fmt::format("The driver's library is in {}, which is not on the library path.",
-                    machine.libcuda_folder),
-        fmt::format("Run `export LD_LIBRARY_PATH={}${{LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}}`.",
-                    machine.libcuda_folder));
+Diagnosis missing_libcuda_fault(const Machine& machine, const DriverProbe& probe) {
+  const std::string saw = "The dynamic linker says: " + probe.facts.load_error;
+  if (!probe.added_library_folder.empty()) {
+    return fault_in(Layer::cuda, "no_libcuda", saw,
+                    fmt::format("The driver's library is in {}, but does not load from there.",
+                                probe.added_library_folder),
+                    "Check that it is whole, and made for this system's architecture and glibc.");
   }
   return fault_in(Layer::cuda, "no_libcuda", saw,
                   "The driver's library is not installed, or not on the library path.",
@@ -162,7 +160,7 @@ Diagnosis why_no_cuda_device(const Evidence& evidence, const DriverProbe& probe)
   if (auto fault = visibility_fault(facts, evidence.inventory.visible_devices)) return *fault;
   if (evidence.machine.wsl_gpu) return wsl_driver_fault(evidence.machine, facts, saw);
   if (facts.start_error != cuda_error::insufficient_driver) return unexplained_cuda_fault(saw);
-  return missing_libcuda_fault(evidence.machine, facts);
+  return missing_libcuda_fault(evidence.machine, probe);
 }
 
 Diagnosis build_without_cuda(const Evidence& evidence) {
@@ -194,6 +192,9 @@ Diagnoses diagnose_cuda(const Evidence& evidence) {
           {Layer::cuda, Health::ok, "cuda_driver",
            fmt::format("{} supports CUDA {}, and offers {}.", loaded_libcuda(probe.facts),
                        cuda_release(probe.facts.supported_cuda), offered_devices(probe))});
+      if (!probe.added_library_folder.empty()) {
+        found.push_back({Layer::cuda, Health::note, "libcuda_off_path", off_path_text(probe)});
+      }
     }
     if (probe.ending != Status::ok) {
       found.push_back(dead_worker_fault(Layer::cuda, "CUDA", probe));

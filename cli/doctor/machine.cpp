@@ -37,11 +37,8 @@ Machine examine_machine(const std::filesystem::path& root) {
                   .nvidia_module = nvidia_module_version(root),
                   .in_container = has(".dockerenv") || has("run/.containerenv") ||
                                   has(".singularity.d") || has("run/secrets/kubernetes.io"),
-                  .wsl_gpu = has("dev/dxg"),
+                  .wsl_gpu = has_wsl_gpu(root),
                   .wsl_nvidia = has("usr/lib/wsl/lib/libcuda.so.1")};
-  for (const std::string folder : {"usr/local/nvidia/lib", "usr/local/nvidia/lib64"}) {
-    if (has(folder + "/libcuda.so.1")) machine.libcuda_folder = "/" + folder;
-  }
   for (const char* pattern : {"dev/nvidiactl", "dev/nvidia-uvm", "dev/nvidia[0-9]*"}) {
     add_nodes(machine.nvidia_nodes, root, pattern);
   }

@@ -18,7 +18,6 @@ struct Machine {
   std::string nvidia_module;             ///< Its version, when it is loaded.
   std::vector<DeviceNode> nvidia_nodes;  ///< Those that exist.
   std::vector<DeviceNode> render_nodes;  ///< AMD's and Intel's.
-  std::string libcuda_folder;  ///< Where a container's runtime has mounted NVIDIA's libraries.
   bool in_container = false;
   bool wsl_gpu = false;     ///< WSL2 passes a GPU through, of any maker.
   bool wsl_nvidia = false;  ///< Windows has put NVIDIA's libraries there.

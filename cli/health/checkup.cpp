@@ -21,6 +21,9 @@ namespace {
 bool is_key_type(const DeviceInfo& device, const Result& planned) {
   const std::string type = planned.params.text(param::type);
   if (planned.benchmark == bench::compute_peak) return type == "fp32" || type == "fp64";
+  // Most models have a published figure only for a burst. One type shows it.
+  if (planned.benchmark == bench::gemm_burst) return findings::metric_of(planned) && type != "fp8";
+
   const auto library = std::ranges::find(device.gemm_libraries, "cublaslt", &GemmLibraryInfo::name);
   // Without it, our own kernel still checks the answers, and sets the card against its twins.
   if (library == device.gemm_libraries.end() || !library->problem.empty()) {
@@ -113,7 +116,7 @@ Checkup run_checkup(MeasureOptions options, std::optional<double> burn_seconds,
   for (const BenchmarkName benchmark :
        {bench::transfer_h2d, bench::transfer_d2h, bench::transfer_duplex, bench::transfer_peer,
         bench::collective_all_reduce, bench::memory_read, bench::memory_copy, bench::compute_peak,
-        bench::compute_units, bench::gemm_square}) {
+        bench::compute_units, bench::gemm_burst, bench::gemm_square}) {
     options.selection.emplace_back(benchmark);
   }
   if (burn_seconds) {

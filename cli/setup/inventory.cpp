@@ -56,12 +56,22 @@ DriverProbe probe_driver(const Route& route, const std::string& library, double 
   return probe;
 }
 
-std::vector<DriverProbe> probe_cuda(double timeout_seconds,
-                                    const std::vector<std::string>& variables) {
-  const Route usual = route_to(Backend::cuda, {}, variables);
-  if (!std::filesystem::exists(usual.program)) return {};
+/// Puts a folder at the end of the workers' library path, where it hides nothing.
+std::vector<std::string> with_library_folder(std::vector<std::string> variables,
+                                             const std::string& folder) {
+  const std::string name = "LD_LIBRARY_PATH";
+  const std::string path = worker_variable(variables, name).value_or("");
+  std::erase_if(variables, [&](const std::string& it) { return it.starts_with(name + "="); });
+  variables.push_back(name + "=" + (path.empty() ? folder : path + ":" + folder));
+  return variables;
+}
+
+/// One for the driver, or one for each MIG slice, since a process sees only one.
+std::vector<DriverProbe> probe_cuda_views(double timeout_seconds,
+                                          const std::vector<std::string>& variables) {
   const std::string library = "libcuda.so.1";
-  const DriverProbe first = probe_driver(usual, library, timeout_seconds);
+  const DriverProbe first =
+      probe_driver(route_to(Backend::cuda, {}, variables), library, timeout_seconds);
   const std::vector<std::string> views =
       separate_slices(first.facts.gpus, worker_variable(variables, "CUDA_VISIBLE_DEVICES"));
   if (views.empty()) return {first};
@@ -73,6 +83,19 @@ std::vector<DriverProbe> probe_cuda(double timeout_seconds,
                      timeout_seconds));
     for (std::string& fault : probes.back().faults) fault.insert(0, view + ": ");
   }
+  return probes;
+}
+
+std::vector<DriverProbe> probe_cuda(double timeout_seconds,
+                                    const std::vector<std::string>& variables) {
+  if (!std::filesystem::exists(route_to(Backend::cuda, {}, variables).program)) return {};
+  std::vector<DriverProbe> probes = probe_cuda_views(timeout_seconds, variables);
+  const std::string folder = mounted_libcuda_folder();
+  const DriverProbe& first = probes.front();
+  if (folder.empty() || !first.devices.empty() || first.facts.load_error.empty()) return probes;
+
+  probes = probe_cuda_views(timeout_seconds, with_library_folder(variables, folder));
+  probes.front().added_library_folder = folder;
   return probes;
 }
 
@@ -138,6 +161,9 @@ std::vector<std::string> inventory_warnings(const Inventory& inventory) {
     if (cuda.empty()) faults.emplace_back("CUDA: this build has no CUDA back end.");
     for (const DriverProbe& probe : cuda) {
       for (const std::string& fault : probe.faults) faults.push_back("CUDA: " + fault);
+      if (!probe.added_library_folder.empty() && !probe.devices.empty()) {
+        faults.push_back("CUDA: " + off_path_text(probe));
+      }
     }
   }
   for (const DriverProbe& probe : inventory.drivers_of(Backend::opencl)) {
@@ -173,6 +199,13 @@ Inventory take_inventory(double timeout_seconds, const std::vector<std::string>&
   }
   inventory.faults = inventory_warnings(inventory);
   return inventory;
+}
+
+std::string off_path_text(const DriverProbe& probe) {
+  return fmt::format(
+      "libcuda.so.1 is not on the library path, so gpubench uses the one in {0}. Other programs "
+      "need `export LD_LIBRARY_PATH={0}${{LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}}`.",
+      probe.added_library_folder);
 }
 
 std::vector<DeviceInfo> infos_of(const std::vector<FoundDevice>& devices) {

@@ -30,7 +30,12 @@ struct DriverProbe {
   std::vector<std::string> faults;  ///< The last is why the worker failed, if it did.
   Status ending = Status::ok;       ///< Or `crashed`, or `timeout`.
   bool started = true;              ///< Not when the worker, or a library it links, is missing.
+  /// Of libcuda, when it was found only once this folder had been put on the library path.
+  std::string added_library_folder;
 };
+
+/// For a probe with an `added_library_folder`: what gpubench did, and what the user can do.
+std::string off_path_text(const DriverProbe& probe);
 
 struct Inventory {
   std::vector<FoundDevice> devices;

@@ -15,20 +15,23 @@ Concurrency concurrency_of(const Result& result) {
   return benchmark_named(result.benchmark).concurrency;
 }
 
-bool is_key_figure(const Result& result) {
-  return result.headline && std::ranges::any_of(benchmark_named(result.benchmark).key_figures,
-                                                [&](const KeyFigure& it) {
-                                                  return it.stands_in_for.empty() &&
-                                                         result.params.includes(it.setting);
-                                                });
-}
-
-/// Cards take turns in it, so that its time grows with their number. Their own key figures are
-/// worth that. Those between cards also need a worker with a context on every card.
-bool is_costly_to_repeat(const Result& result) {
+/// Whether a headline is measured again in a round after the first.
+///
+/// Cards take turns in some cases, whose time therefore grows with their number. On a large node
+/// only the cards' own key figures keep all their rounds. The others skip every second round, if
+/// three remain. Those that are no key figures tell of the host and the driver more than of a card,
+/// so the first card alone repeats them, unless the profile asks for fine detail.
+bool is_repeated(const Result& result, int round, const Run& run, const Profile& profile) {
   const Concurrency concurrency = concurrency_of(result);
-  return concurrency == Concurrency::with_peers ||
-         (concurrency == Concurrency::exclusive && !is_key_figure(result));
+  if (!run.parallel || !is_large_node(run.devices.size()) ||
+      concurrency == Concurrency::independent) {
+    return true;
+  }
+  if (concurrency == Concurrency::exclusive && is_key_figure(result)) return true;
+  if (profile.rounds >= 5 && round % 2 == 1) return false;
+  if (is_key_figure(result) || profile.detail == Detail::fine) return true;
+  // That one would pin a buffer for every card, for the first card's figure alone.
+  return result.device == run.devices.front().id && result.benchmark != bench::transfer_concurrent;
 }
 
 class Scheduler {
@@ -135,18 +138,15 @@ std::vector<std::size_t> Job::cases() const {
 }
 
 std::vector<Stage> make_schedule(const Run& planned, const std::vector<FoundDevice>& devices,
-                                 int rounds) {
+                                 const Profile& profile) {
   const bool has_budget = planned.budget_seconds.has_value();
   Scheduler scheduler{planned, devices};
   if (has_budget) scheduler.add_round(0, is_key_figure);
   scheduler.add_round(
       0, [&](const Result& it) { return !has_budget || (it.headline && !is_key_figure(it)); });
-  // Cases that still get three rounds can skip every second one.
-  const bool thins_out = planned.parallel && is_large_node(planned.devices.size()) && rounds >= 5;
-  for (int round = 1; round < rounds; ++round) {
-    const bool repeats_all = !thins_out || round % 2 == 0;
+  for (int round = 1; round < profile.rounds; ++round) {
     scheduler.add_round(round, [&](const Result& it) {
-      return it.headline && (repeats_all || !is_costly_to_repeat(it));
+      return it.headline && is_repeated(it, round, planned, profile);
     });
   }
   if (has_budget) scheduler.add_round(0, [](const Result& it) { return !it.headline; });

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "cli/setup/inventory.hpp"
+#include "cli/setup/profile.hpp"
 #include "core/result.hpp"
 
 namespace gpubench {
@@ -30,7 +31,7 @@ using Stage = std::vector<Job>;
 /// for all the cases that need several devices of a driver. In a parallel run the workers start
 /// together, unless their start is timed. So after the first round, it is timed on one device only.
 std::vector<Stage> make_schedule(const Run& planned, const std::vector<FoundDevice>& devices,
-                                 int rounds);
+                                 const Profile& profile);
 
 /// Whether these devices can be measured at the same time without lowering each other's figures.
 bool share_nothing(const std::vector<DeviceInfo>& devices);

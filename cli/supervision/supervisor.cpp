@@ -22,7 +22,7 @@ class Supervisor {
       : budget_seconds_{planned.budget_seconds.value_or(INFINITY)},
         is_parallel_{planned.parallel},
         save_{save},
-        stages_{make_schedule(planned, devices, profile.rounds)},
+        stages_{make_schedule(planned, devices, profile)},
         progress_{stages_, planned.budget_seconds, run_label},
         accumulator_{planned},
         supervision_{devices,
@@ -42,7 +42,7 @@ class Supervisor {
     if (!interruption() && progress_.has_work_left()) {
       progress_.announce("the budget ran out, so some cases have fewer rounds, or were left out.");
     }
-    stages_ = make_schedule(accumulator_.postponed(), supervision_.devices, 1);
+    stages_ = make_schedule(accumulator_.postponed(), supervision_.devices, {.rounds = 1});
     progress_.expect(stages_);
     for (const Stage& stage : stages_) run_stage(stage);
     return outcome(!interruption());

@@ -14,6 +14,16 @@ void members(json::Of<Link> auto& it, auto& member) {
   member("card_width", it.card_width);
 }
 
+void members(json::Of<Uplink> auto& it, auto& member) {
+  member("pci", it.pci);
+  member("link", it.link, json::Presence::required);
+}
+
+void members(json::Of<PciPath> auto& it, auto& member) {
+  member("complete", it.complete, json::Presence::always_written);
+  member("uplinks", it.uplinks, json::Presence::always_written);
+}
+
 void members(json::Of<Conditions> auto& it, auto& member) {
   member("link", it.link);
   member("clock_mhz", it.clock_mhz);
@@ -71,6 +81,7 @@ void members(json::Of<DeviceInfo> auto& it, auto& member) {
   member("architecture", it.architecture);
   member("uuid", it.uuid);
   member("pci", it.pci);
+  member("pci_path", it.pci_path);
   member("bitstreams", it.bitstreams);
   member("memory_bytes", it.memory_bytes);
   member("cache_bytes", it.cache_bytes);
@@ -80,6 +91,8 @@ void members(json::Of<DeviceInfo> auto& it, auto& member) {
   member("shares_host_memory", it.shares_host_memory);
   member("coherent_host_link", it.coherent_host_link);
   member("lacks_peer_path", it.lacks_peer_path);
+  member("lacks_multicast", it.lacks_multicast);
+  member("in_laptop", it.in_laptop);
   member("compute_units", it.compute_units);
   member("clock_mhz", it.clock_mhz);
   member("warp_width", it.warp_width);

@@ -15,6 +15,7 @@
 namespace gpubench::compare {
 namespace {
 
+using reference::FigureKind;
 using reference::Metric;
 
 constexpr const char* offer_backend = "reference";
@@ -43,59 +44,105 @@ Result case_of_metric(Metric metric) {
   if (metric == Metric::all_reduce) return {.benchmark = bench::collective_all_reduce};
   // Pairing takes a copy with no parameters for the one that people quote.
   if (metric < Metric::fp64) return {.benchmark = "transfer." + name};
+  if (metric == Metric::gemm_fp8_fast) {
+    return {.benchmark = bench::gemm_square,
+            .params = {{param::type, "fp8"}, {param::accumulation, "fast"}}};
+  }
   return {.benchmark = metric < Metric::gemm_fp64 ? bench::compute_peak : bench::gemm_square,
           .params = {{param::type, replace_all(name, "gemm_", "")}}};
 }
 
-std::optional<Limit> offered_peak(const DeviceInfo& device, const reference::Card& card,
-                                  Metric metric) {
-  if (metric == Metric::h2d && card.pcie) {
-    return findings::pcie_limit(card.pcie->generation, card.pcie->width);
-  }
-  return reference::peak_of(device, &card, metric == Metric::read ? Metric::memory : metric);
+/// A figure of an offer, and where it comes from.
+struct OfferedFigure {
+  double value = 0;
+  std::string_view source;
+  std::string caveat;
+};
+
+std::string credit_of(const reference::Source& source) {
+  return fmt::format("{} ({})", source.tool.empty() ? source.name : source.tool,
+                     source.url.empty() ? "no address given" : source.url);
 }
 
-/// The share of its peak that the card's bf16 GEMM reaches, for the types that use the same units.
+std::optional<OfferedFigure> from_measurement(const reference::Card& card, Metric metric) {
+  if (const auto usual = card.usual(metric)) {
+    if (usual->kind == FigureKind::burst && metric >= Metric::gemm_fp64) {
+      return {{usual->value, published_burst_source,
+               "A burst, of which a card sustains from four fifths: " + credit_of(usual->source)}};
+    }
+    return {{usual->value, published_source, credit_of(usual->source)}};
+  }
+  if (const auto mark = card.published(metric, FigureKind::pass_mark)) {
+    return {{mark->value, pass_mark_source,
+             "The least that is accepted, which healthy cards exceed: " + credit_of(mark->source)}};
+  }
+  if (metric != Metric::read) return std::nullopt;
+  for (const Metric other : {Metric::triad, Metric::copy, Metric::write, Metric::d2d}) {
+    if (const auto usual = card.usual(other)) {
+      return {{usual->value, other_kernel_source,
+               fmt::format("The figure for {}, which reading beats by up to a tenth: {}",
+                           reference::title_of(other), credit_of(usual->source))}};
+    }
+  }
+  return std::nullopt;
+}
+
+/// Healthy hosts reach 79 to 88% of a PCIe link, and copy engines 83 to 92% of NVLink.
+std::optional<OfferedFigure> from_link(const DeviceInfo& device, const reference::Card& card,
+                                       Metric metric) {
+  constexpr double usual_share = 0.83;
+  std::optional<Limit> link;
+  if (metric == Metric::peer) link = reference::peak_of(device, &card, metric);
+  if ((metric == Metric::h2d || metric == Metric::d2h) && card.pcie) {
+    // Most laptops wire eight lanes to a chip that has sixteen.
+    const int most_lanes = card.card_class == reference::CardClass::laptop ? 8 : 16;
+    link = findings::pcie_limit(card.pcie->generation, std::min(card.pcie->width, most_lanes));
+  }
+  if (!link) return std::nullopt;
+  return {{usual_share * link->value, scaled_link_source,
+           fmt::format("The table has no measurement, so this is {:.0f}% of the link's rate, as "
+                       "copies usually reach.",
+                       100 * usual_share)}};
+}
+
 /// A bare peak would beat any rival's measurement: an MI300X reaches 60% of it, in bf16 and in fp8.
-std::optional<double> gemm_efficiency(const reference::Card& card, Metric metric) {
+/// So the types that use the same units as bf16 get the share that it reaches.
+std::optional<OfferedFigure> from_peak(const DeviceInfo& device, const reference::Card& card,
+                                       Metric metric) {
+  const std::optional<Limit> peak =
+      reference::peak_of(device, &card, metric == Metric::read ? Metric::memory : metric);
+  if (!peak || metric == Metric::gemm_fp8_fast) return std::nullopt;
+
   const bool is_alike =
       metric == Metric::gemm_tf32 || metric == Metric::gemm_fp16 || metric == Metric::gemm_fp8;
-  if (!is_alike || !card.measured.contains(Metric::gemm_bf16) ||
-      !card.peak.contains(Metric::gemm_bf16)) {
-    return std::nullopt;
+  const auto bf16 = card.usual(Metric::gemm_bf16);
+  if (!is_alike || !bf16 || !card.peak.contains(Metric::gemm_bf16)) {
+    return {{peak->value, published_peak_source,
+             "The table has no measurement, so this is a peak, which no real run reaches."}};
   }
-  return card.measured.at(Metric::gemm_bf16).value / card.peak.at(Metric::gemm_bf16).value;
+  const double share = bf16->value / card.peak.at(Metric::gemm_bf16).value;
+  return {{share * peak->value, scaled_peak_source,
+           fmt::format("The table has no measurement, so this is {:.0f}% of the published peak, as "
+                       "bf16 reaches.",
+                       100 * share)}};
 }
 
-std::optional<Result> offered_figure(const DeviceInfo& device, const reference::Card& card,
+std::optional<Result> offered_result(const DeviceInfo& device, const reference::Card& card,
                                      Metric metric) {
+  std::optional<OfferedFigure> figure = from_measurement(card, metric);
+  if (!figure) figure = from_link(device, card, metric);
+  if (!figure) figure = from_peak(device, card, metric);
+  if (!figure) return std::nullopt;
+
   Result result = case_of_metric(metric);
   result.device = device.id;
   result.method = 0;
   result.headline = true;
   result.unit = reference::unit_of(metric);
   result.better = Better::higher;
-  if (const auto measured = card.measured.find(metric); measured != card.measured.end()) {
-    const reference::Source& source = measured->second.source;
-    result.value = measured->second.value;
-    result.source = published_source;
-    result.caveat = fmt::format("{} ({})", source.tool.empty() ? source.name : source.tool,
-                                source.url.empty() ? "no address given" : source.url);
-  } else if (const std::optional<Limit> peak = offered_peak(device, card, metric)) {
-    result.value = peak->value;
-    result.source = published_peak_source;
-    result.caveat = "The table has no measurement, so this is a peak, which no real run reaches.";
-    if (const std::optional<double> share = gemm_efficiency(card, metric)) {
-      result.value = peak->value * *share;
-      result.source = scaled_peak_source;
-      result.caveat = fmt::format(
-          "The table has no measurement, so this is {:.0f}% of the published peak, as bf16 "
-          "reaches.",
-          100 * *share);
-    }
-  } else {
-    return std::nullopt;
-  }
+  result.value = figure->value;
+  result.source = figure->source;
+  result.caveat = figure->caveat;
   return result;
 }
 
@@ -130,7 +177,7 @@ Run offer_of(std::string_view cards, std::string label) {
       const bool needs_others = metric == Metric::peer || metric == Metric::all_reduce;
       if (metric == Metric::memory || (needs_others && count == 1)) continue;
       if (metric == Metric::all_reduce && i > 0) continue;
-      if (auto result = offered_figure(device, card, metric)) run.results.push_back(*result);
+      if (auto result = offered_result(device, card, metric)) run.results.push_back(*result);
     }
   }
   return run;

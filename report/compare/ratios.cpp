@@ -46,6 +46,11 @@ LogInterval log_interval_of(const Estimate& figure) {
 double noise_of(const Result& result, const DeviceInfo& device) {
   // A healthy card stays up to a third below its peaks.
   if (result.source == published_peak_source) return std::log(1.5);
+  // It may sustain a fifth less than a burst, and exceed a pass mark by as much.
+  if (result.source == published_burst_source || result.source == pass_mark_source) {
+    return std::log(1.25);
+  }
+
   // Rounds follow each other within minutes, so an interval misses what drifts from day to day. A
   // CPU also shares its cores with the system, and its figures move by up to a fifth.
   const bool is_vouched_for =

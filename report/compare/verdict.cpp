@@ -32,7 +32,8 @@ std::string lead_text(const Grid& grid, const Cases& cases, std::size_t column, 
 
 bool is_from_peak(const Entry& entry) {
   const std::string& source = entry.typical().source;
-  return source == published_peak_source || source == scaled_peak_source;
+  return source == published_peak_source || source == scaled_peak_source ||
+         source == scaled_link_source;
 }
 
 /// "1.34x over 6 key figures". A mean of unlike figures gets no interval: that would cover only

@@ -6,9 +6,12 @@
 #include <cmath>
 #include <map>
 
+#include "core/case_names.hpp"
 #include "core/statistics.hpp"
+#include "report/findings/nccl_choices.hpp"
 #include "report/findings/norms.hpp"
 #include "report/findings/rules.hpp"
+#include "report/findings/warning.hpp"
 #include "report/reference/table.hpp"
 
 namespace gpubench::findings {
@@ -67,12 +70,12 @@ void set_against_reference(Finding& finding, const DeviceAnalysis& analysis,
       top.param(param::ranks) != 8) {
     return;
   }
-  const auto usual = card->measured.find(reference::Metric::all_reduce);
-  if (usual == card->measured.end()) return;
-  const double share = top.value / usual->second.value;
+  const auto usual = card->usual(reference::Metric::all_reduce);
+  if (!usual) return;
+  const double share = top.value / usual->value;
   finding.data.set("reference_share", share);
   finding.text += fmt::format(" It is {} of the {} that eight healthy {} cards reach at gigabytes.",
-                              percent(share), rate_text(usual->second.value), card->model);
+                              percent(share), rate_text(usual->value), card->model);
 }
 
 /// The size lies between two points of the curve, on a line through their logarithms.
@@ -119,6 +122,49 @@ void explain_collective(DeviceAnalysis& analysis, BenchmarkName benchmark, const
 }
 
 }  // namespace
+
+void judge_nccl_choices(DeviceAnalysis& analysis) {
+  const DeviceInfo& device = analysis.device();
+  const reference::Card* card = reference::table().card_of(device);
+  const auto is_by_nccl = [&](const Result& it) {
+    return it.device == device.id && is_collective(it) &&
+           it.params.text(param::impl) != "builtin" && it.status != Status::skipped;
+  };
+  // Over PCIe, owners turn peer access off because it hangs or does not exist.
+  const bool has_fast_links =
+      (card != nullptr && card->has_board_fabric()) || device.conditions.nvlinks_up > 0;
+  if (!device.collective_library || !has_fast_links ||
+      std::ranges::none_of(analysis.run().results, is_by_nccl)) {
+    return;
+  }
+
+  if (const std::string setting = setting_against_peer_access(device); !setting.empty()) {
+    analysis.add_warning(
+        "peer_access_off",
+        setting +
+            " turns peer access off, so NCCL goes through the host and leaves the links "
+            "between the cards idle.",
+        "Unset it, in the job's environment, ~/.nccl.conf or /etc/nccl.conf.",
+        {{"setting", setting}, {"collective", true}});
+    return;
+  }
+
+  // Only Hopper's and later switches sum.
+  const AllReduceChoice choice = all_reduce_choice(device);
+  const bool could_sum = card != nullptr && card->fabric == reference::Fabric::nvswitch &&
+                         card->architecture != "sm_80";
+  const bool is_tree = choice.algorithm == AllReduceAlgorithm::tree;
+  if (choice.algorithm == AllReduceAlgorithm::any || (!could_sum && !is_tree) ||
+      !analysis.headline(bench::collective_all_reduce)) {
+    return;
+  }
+  analysis.add_finding("all_reduce_algorithm", Severity::insight,
+                       fmt::format("All-reduce is held to {}, since {}.",
+                                   is_tree ? "half of a ring's rate"
+                                           : "the rate of a ring, without the switch's sums",
+                                   choice.reason),
+                       {{"algorithm", is_tree ? "tree" : "ring"}, {"collective", true}});
+}
 
 void explain_collectives(DeviceAnalysis& analysis) {
   explain_collective(analysis, bench::collective_all_reduce, "All-reduce");

@@ -96,7 +96,7 @@ std::vector<Finding> health_findings(const Run& run) {
   using namespace findings;
   std::vector<DeviceAnalysis> devices = analyses_of(run);
   for (DeviceAnalysis& analysis : devices) {
-    for (const auto rule : {judge_health, judge_endurance}) rule(analysis);
+    for (const auto rule : {judge_health, judge_endurance, judge_nccl_choices}) rule(analysis);
   }
   compare_twins(devices);
   std::vector<Finding> all;

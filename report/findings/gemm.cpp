@@ -140,9 +140,34 @@ void total_shapes(DeviceAnalysis& analysis, const Fields& setting) {
       .tables["shapes"] = rows;
 }
 
+/// People quote either, and they differ by up to a fifth.
+void set_burst_against_power_limit(DeviceAnalysis& analysis) {
+  if (!analysis.device().is_real_accelerator()) return;
+  std::vector<std::string> clauses;
+  std::vector<Fields> rows;
+  for (const Measurement& burst : analysis.headlines(bench::gemm_burst)) {
+    const Fields setting = burst.result->setting();
+    for (const Measurement& square : analysis.headlines(bench::gemm_square, setting)) {
+      if (square.result->setting() != setting) continue;
+      clauses.push_back(fmt::format("{} and {} in {}", burst.text(), square.text(),
+                                    describe(setting.without({param::impl}))));
+      rows.push_back(setting.with(
+          {{"shape", shape_text(burst)}, {"burst", burst.value}, {"sustained", square.value}}));
+    }
+  }
+  if (rows.empty()) return;
+  analysis
+      .add_finding("gemm_burst", Severity::insight,
+                   "GEMM in a burst at its best known shape, and at the power limit as the key "
+                   "figures are: " +
+                       join(clauses, "; ") + ".")
+      .tables["cases"] = rows;
+}
+
 }  // namespace
 
 void explain_gemm(DeviceAnalysis& analysis) {
+  set_burst_against_power_limit(analysis);
   for (const Fields& setting :
        analysis.settings(bench::gemm_shapes, {param::m, param::n, param::k})) {
     total_shapes(analysis, setting);

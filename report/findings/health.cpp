@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include "core/text.hpp"
+#include "report/findings/host_path.hpp"
 #include "report/findings/limits.hpp"
 #include "report/findings/rules.hpp"
+#include "report/findings/trace.hpp"
 #include "report/reference/table.hpp"
 
 namespace gpubench::findings {
@@ -25,20 +27,59 @@ void note_narrow_link(DeviceAnalysis& analysis, const Link& link) {
       {{"width", link.width}, {"card_width", link.card_width}});
 }
 
+double fastest_host_copy(const DeviceAnalysis& analysis) {
+  double fastest = 0;
+  for (const BenchmarkName benchmark : {bench::transfer_h2d, bench::transfer_d2h}) {
+    for (const Measurement& copy : analysis.headlines(benchmark, setting::copy_engine())) {
+      fastest = std::max(fastest, copy.value);
+    }
+  }
+  return fastest;
+}
+
+/// A narrower hop above the card is the machine's design, unless it trained below what it can do.
+void judge_uplinks(DeviceAnalysis& analysis, const Link& own) {
+  const double rate = fastest_host_copy(analysis);
+  const std::optional<Uplink> narrowest = narrowest_uplink(analysis.device(), own, rate);
+  if (!narrowest) return;
+  const auto capable_hop = narrowest_capable_uplink(analysis.device(), own, rate);
+  const Link best = capable_hop ? capable_hop->link : own;
+  const Limit trained = pcie_limit(narrowest->link.generation, narrowest->link.width);
+  const Limit capable = pcie_limit(best.generation, best.width);
+
+  if (trained.value < capable.value) {
+    analysis.add_warning(
+        "degraded_link",
+        fmt::format("The link above the switch at {} runs at {} ({}), though the path to the host "
+                    "can do {} ({}).",
+                    narrowest->pci, trained.basis, rate_text(trained.value), capable.basis,
+                    rate_text(capable.value)),
+        "Reseat the switch's board or cable, and check its speed in the firmware.",
+        {{"trained", trained.basis}, {"capable", capable.basis}, {"pci", narrowest->pci}});
+  } else {
+    analysis.add_finding(
+        "narrow_uplink", Severity::insight,
+        fmt::format("The card links at {} to a switch whose path to the host is {} ({}). That "
+                    "bounds its copies, and is how the machine is built.",
+                    pcie_limit(own.generation, own.width).basis, trained.basis,
+                    rate_text(trained.value)),
+        {{"uplink", trained.basis}});
+  }
+}
+
 void judge_link(DeviceAnalysis& analysis) {
   const std::optional<Link> link = host_link(analysis.device());
   if (!link) return;
   const Link best = capable_link(analysis.device()).value_or(*link);
   if (best.width == link->width) note_narrow_link(analysis, *link);
+  judge_uplinks(analysis, best);
+
   const Limit trained = pcie_limit(link->generation, link->width);
   const Limit capable = pcie_limit(best.generation, best.width);
   if (trained.value == 0 || capable.value <= trained.value) return;
   // An idle link slows down to save power, and a faster copy shows that this reading was of that.
-  for (const BenchmarkName benchmark : {bench::transfer_h2d, bench::transfer_d2h}) {
-    for (const Measurement& copy : analysis.headlines(benchmark, setting::copy_engine())) {
-      if (copy.value > 1.05 * trained.value) return;
-    }
-  }
+  if (fastest_host_copy(analysis) > 1.05 * trained.value) return;
+
   analysis.add_warning(
       "degraded_link",
       fmt::format("The link runs at {} ({}), though card and slot can do {} ({}).", trained.basis,
@@ -70,6 +111,20 @@ void judge_replays(DeviceAnalysis& analysis, const Conditions& seen) {
   }
 }
 
+/// In how many cases, and windows of a long load, the sensors found the card throttled.
+std::int64_t throttled_readings(const DeviceAnalysis& analysis) {
+  double readings = 0;
+  for (const Measurement& figure : analysis.measurements()) {
+    const Result& result = *figure.result;
+    if (!result.conditions.is_throttled()) continue;
+    // A long load that does not give the count may have been throttled in all its windows.
+    const auto windows = static_cast<double>(column_of(result, "rate").size());
+    const bool is_long_load = result.params.find(param::seconds) != nullptr;
+    readings += result.details.number("throttled_windows").value_or(is_long_load ? windows : 1);
+  }
+  return std::max<std::int64_t>(whole(readings), 1);
+}
+
 void judge_throttling(DeviceAnalysis& analysis, const Conditions& seen) {
   struct Cause {
     const char* reason;
@@ -87,9 +142,12 @@ void judge_throttling(DeviceAnalysis& analysis, const Conditions& seen) {
   if (cause != causes.end()) {
     const std::string heat =
         seen.temperature_c ? fmt::format(", at up to {:.0f} C,", *seen.temperature_c) : "";
-    analysis.add_warning("throttled",
-                         fmt::format("The card slowed its clock{} because {}.", heat, cause->text),
-                         cause->next_step, {{"reasons", join(seen.throttle_reasons, ",")}});
+    const std::int64_t readings = throttled_readings(analysis);
+    analysis.add_warning(
+        "throttled",
+        fmt::format("In {}, the card slowed its clock{} because {}.",
+                    counted(static_cast<std::size_t>(readings), "reading"), heat, cause->text),
+        cause->next_step, {{"reasons", join(seen.throttle_reasons, ",")}, {"readings", readings}});
   }
   if (std::ranges::count(seen.throttle_reasons, "clock_setting") > 0) {
     analysis.add_finding(
@@ -129,7 +187,7 @@ void judge_other_processes(DeviceAnalysis& analysis, const Conditions& seen) {
       "Measure again when it is idle.", {{"processes", others}});
 }
 
-void judge_errors(DeviceAnalysis& analysis, const Conditions& seen) {
+void judge_ecc_errors(DeviceAnalysis& analysis, const Conditions& seen) {
   const std::int64_t corrected = seen.ecc_corrected.value_or(0);
   const std::int64_t uncorrected = seen.ecc_uncorrected.value_or(0);
   const std::string counts =
@@ -144,14 +202,27 @@ void judge_errors(DeviceAnalysis& analysis, const Conditions& seen) {
                          counts + " Corrected errors do no harm, unless their count keeps growing.",
                          data);
   }
+}
+
+void judge_xids(DeviceAnalysis& analysis, const Conditions& seen) {
   if (seen.xids.empty()) return;
   std::vector<std::string> codes(seen.xids.size());
   std::ranges::transform(seen.xids, codes.begin(),
                          [](std::int64_t xid) { return std::to_string(xid); });
-  analysis.add_warning(
-      "xid_errors", fmt::format("The driver raised Xid {} during the run.", join(codes, ", ")),
-      "Read the kernel log (dmesg), and look the code up in NVIDIA's Xid catalogue.",
-      {{"xids", join(codes, ",")}});
+  const std::string raised =
+      fmt::format("The driver raised Xid {} during the run.", join(codes, ", "));
+  const Fields data{{"xids", join(codes, ",")}};
+  if (std::ranges::any_of(seen.xids, is_fault_xid)) {
+    analysis.add_warning(
+        "xid_errors", raised,
+        "Read the kernel log (dmesg), and look the code up in NVIDIA's Xid catalogue.", data);
+  } else {
+    analysis.add_finding("xid_errors", Severity::insight,
+                         raised +
+                             " That is a program's own bug, and no fault of the card. The "
+                             "kernel log (dmesg) names the program.",
+                         data);
+  }
 }
 
 void judge_memory_repairs(DeviceAnalysis& analysis, const Conditions& seen) {
@@ -189,7 +260,8 @@ void judge_health(DeviceAnalysis& analysis) {
   judge_throttling(analysis, seen);
   judge_power(analysis, seen);
   judge_other_processes(analysis, seen);
-  judge_errors(analysis, seen);
+  judge_ecc_errors(analysis, seen);
+  judge_xids(analysis, seen);
   judge_memory_repairs(analysis, seen);
 }
 

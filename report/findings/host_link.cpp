@@ -26,34 +26,50 @@ double best_copy(const Copies& copies, BenchmarkName benchmark, const Fields& pa
   return best;
 }
 
-/// Healthy hosts keep from 62% of a direction's rate. Many desktop cards have one copy engine,
-/// which takes the two directions in turn.
-void find_duplex_collapse(const DeviceInfo& device, const Copies& copies,
+using CopiesByDevice = std::map<std::string_view, Copies>;
+
+/// The share of its rate that a direction keeps under duplex. Zero when that was not measured.
+double duplex_share(const Copies& copies, const char* direction, BenchmarkName benchmark) {
+  const double alone = best_copy(copies, benchmark, setting::pinned_copy());
+  const double duplex = best_copy(copies, bench::transfer_duplex, {{param::direction, direction}});
+  return alone > 0 ? duplex / alone : 0;
+}
+
+/// Most hosts keep from 62% of a direction's rate, but healthy ones with A100s keep only 44%, and
+/// many desktop cards have one copy engine, which takes the two directions in turn. So a collapse
+/// is a fault only where another card of the model has none.
+void find_duplex_collapse(const Run& run, const DeviceInfo& device, CopiesByDevice& by_device,
                           std::vector<Finding>& findings) {
-  const reference::Card* card = reference::table().card_of(device);
-  const bool has_two_engines =
-      reference::class_of(device, card) == reference::CardClass::datacenter;
-  // A superchip's two directions share the CPU's memory. A log shows one only by its model.
-  const bool is_on_pcie = !device.coherent_host_link && (card == nullptr || card->pcie);
+  constexpr double least_usual_share = 0.55;
+  const Copies& copies = by_device[device.id];
   for (const auto& [direction, benchmark] :
        {std::pair{"h2d", bench::transfer_h2d}, {"d2h", bench::transfer_d2h}}) {
+    const double share = duplex_share(copies, direction, benchmark);
+    if (share == 0 || share >= least_usual_share) continue;
+    double best_twin = 0;
+    for (const DeviceInfo& twin : run.devices) {
+      if (twin.name != device.name || twin.backend != device.backend) continue;
+      best_twin = std::max(best_twin, duplex_share(by_device[twin.id], direction, benchmark));
+    }
+
     const double alone = best_copy(copies, benchmark, setting::pinned_copy());
-    const double duplex =
-        best_copy(copies, bench::transfer_duplex, {{param::direction, direction}});
-    if (duplex == 0 || duplex >= 0.55 * alone) continue;
-    const std::string evidence = fmt::format(
-        "{} falls to {} of its rate ({} against {}) while data also flows the other way", direction,
-        percent(duplex / alone), rate_text(duplex), rate_text(alone));
-    const Fields data{{"direction", direction}, {"share", duplex / alone}};
-    if (has_two_engines && is_on_pcie) {
+    std::string evidence = fmt::format(
+        "{} falls to {} of its rate ({} against {}) while data flows in both directions at once",
+        direction, percent(share), rate_text(share * alone), rate_text(alone));
+    const Fields data{{"direction", direction}, {"share", share}};
+    // A desktop's slots are unlike each other.
+    const bool is_server_card = reference::class_of(device, reference::table().card_of(device)) ==
+                                reference::CardClass::datacenter;
+    if (is_server_card && best_twin >= least_usual_share && best_twin > 1.4 * share) {
+      evidence += ", where another card of its model keeps " + percent(best_twin);
       findings.push_back(warning(
           device.id, "duplex_collapse", "The link collapses under duplex: " + evidence + ".",
-          "Check that the host's memory channels are all populated, and the firmware's PCIe "
+          "Check that its socket's memory channels are all populated, and the firmware's PCIe "
           "settings (relaxed ordering, maximum payload).",
           data.with({{"subsystem", Subsystem::host_link}, {"evidence", evidence}})));
     } else {
       findings.push_back({device.id, "duplex_collapse", Severity::insight,
-                          "The two directions take turns: " + evidence + ".", data});
+                          "Under duplex, " + evidence + ". Some healthy machines do that.", data});
     }
   }
 }
@@ -131,7 +147,7 @@ void infer_slower_link(const DeviceInfo& device, const Copies& copies,
 }  // namespace
 
 std::vector<Finding> judge_host_copies(const Run& run) {
-  std::map<std::string_view, Copies> by_device;
+  CopiesByDevice by_device;
   for (const Result& result : run.results) {
     // Another tool may not state the size.
     if (is_usable_headline(result) && result.params.number(param::bytes).value_or(GiB) >= 4 * MiB) {
@@ -141,8 +157,8 @@ std::vector<Finding> judge_host_copies(const Run& run) {
   std::vector<Finding> findings;
   for (const DeviceInfo& device : run.devices) {
     if (!device.is_real_accelerator() || device.shares_host_memory) continue;
-    for (const auto rule : {find_duplex_collapse, find_slow_direction, compare_kernel_directions,
-                            infer_slower_link}) {
+    find_duplex_collapse(run, device, by_device, findings);
+    for (const auto rule : {find_slow_direction, compare_kernel_directions, infer_slower_link}) {
       rule(device, by_device[device.id], findings);
     }
   }

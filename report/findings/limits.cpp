@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "report/findings/curve.hpp"
+#include "report/findings/host_path.hpp"
 #include "report/reference/peaks.hpp"
 #include "report/reference/table.hpp"
 #include "suites/harness/catalogue.hpp"
@@ -35,7 +36,12 @@ std::optional<PhysicalLimit> link_limit(const DeviceInfo& device, const Result& 
   if (trained.value == 0 || capable.value == 0) return std::nullopt;
   // A figure above the trained link shows that the link was read while it was saving power.
   const bool was_idle = result.value > trained.value * margin;
-  return PhysicalLimit{was_idle ? capable : trained, capable.value * margin};
+  PhysicalLimit bound{was_idle ? capable : trained, capable.value * margin};
+  if (const auto uplink = narrowest_uplink(device, *link, result.value.value_or(0))) {
+    bound.limit = pcie_limit(uplink->link.generation, uplink->link.width);
+    bound.limit.basis += " above the card";
+  }
+  return bound;
 }
 
 std::optional<Limit> bus_limit(const DeviceInfo& device) {
@@ -140,8 +146,10 @@ std::optional<Link> capable_link(const DeviceInfo& device) {
 }
 
 std::optional<Limit> memory_peak(const DeviceInfo& device, const reference::Card* card) {
+  constexpr reference::Metric memory = reference::Metric::memory;
   const std::optional<Limit> bus = bus_limit(device);
-  return bus ? bus : reference::peak_of(device, card, reference::Metric::memory);
+  const std::optional<Limit> tabled = reference::peak_of(device, card, memory);
+  return !bus || (tabled && card->peak.at(memory).is_users) ? tabled : bus;
 }
 
 bool is_beyond_cache(const DeviceInfo& device, double bytes) {

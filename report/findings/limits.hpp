@@ -23,7 +23,7 @@ std::optional<Link> host_link(const DeviceInfo& device);
 /// The generation and width that the link should have trained to.
 std::optional<Link> capable_link(const DeviceInfo& device);
 
-/// From the bus, or else from the card's row, which may be null.
+/// From the user's own file, the bus, or else from the card's row, which may be null.
 std::optional<Limit> memory_peak(const DeviceInfo& device, const reference::Card* card);
 
 /// Whether so many bytes are too many for the device's caches to matter much.

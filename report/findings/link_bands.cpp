@@ -7,7 +7,9 @@
 #include "core/names.hpp"
 #include "report/findings/bands.hpp"
 #include "report/findings/curve.hpp"
+#include "report/findings/host_path.hpp"
 #include "report/findings/limits.hpp"
+#include "report/findings/nccl_choices.hpp"
 #include "report/reference/peaks.hpp"
 #include "report/reference/table.hpp"
 
@@ -32,7 +34,7 @@ double least_pcie_share(const BandQuery& query, int generation) {
 /// A board of four cards has no switch, and gives each pair a third of a card's links.
 Band allowing_for_small_boards(const BandQuery& query, HealthyRange range, double link_rate) {
   const double fastest = std::max(query.value(), query.fastest_peer_copy);
-  if (query.cards_in_run > 4 || fastest > link_rate / 3) return range;
+  if (query.cards_in_run > 4 || fastest > link_rate / 3 || query.has_users_figure()) return range;
   return HealthyRange{
       .low = range.low / 3,
       .limit = Limit{link_rate / 3, "a third of the links"},
@@ -45,89 +47,112 @@ std::optional<Limit> board_link(const BandQuery& query) {
   return reference::peak_of(query.device, query.card, reference::Metric::peer);
 }
 
-/// Many sites turn NVLink SHARP off, or fix NCCL's algorithm. That is no fault of the hardware.
-bool forbids_summing_in_switch(const DeviceInfo& device) {
-  const auto settings = device.collective_library.value_or(CollectiveLibraryInfo{}).settings;
-  const auto nvls = settings.find("NCCL_NVLS_ENABLE");
-  return (nvls != settings.end() && nvls->second == "0") || settings.contains("NCCL_ALGO");
+constexpr const char* depends_on_topology = "its rate depends on how the cards are connected";
+
+/// The card's best link, for a file that does not state the one that it is on.
+std::optional<Link> assumed_link(const BandQuery& query) {
+  if (query.card == nullptr || !query.card->pcie || query.device.coherent_host_link) {
+    return std::nullopt;
+  }
+  Link link = *query.card->pcie;
+  // Most laptops wire eight lanes to a chip that has sixteen.
+  if (reference::is_laptop(query.device) && query.value() < pcie_limit(link.generation, 8).value) {
+    link.width = std::min(link.width, 8);
+  }
+  return link;
 }
 
-constexpr const char* depends_on_topology = "its rate depends on how the cards are connected";
+/// Of the narrowest hop from `own`, the card's link, up to the root port.
+HealthyRange range_of_path(const BandQuery& query, const Link& own) {
+  const std::optional<Uplink> uplink = narrowest_capable_uplink(query.device, own, query.value());
+  const Link narrowest = uplink ? uplink->link : own;
+  Limit limit = pcie_limit(narrowest.generation, narrowest.width);
+  if (uplink) limit.basis += " above the card";
+  return range_below(limit, least_pcie_share(query, narrowest.generation), Unit::gigabytes);
+}
 
 }  // namespace
 
 Band host_link_band(const BandQuery& query) {
   const double bytes = usable_number(query.result.params, param::bytes);
   if (bytes > 0 && bytes < 16 * MiB) return copy_too_small;
-  const reference::PublishedFigure* usual = query.measured(query.metric);
-  std::optional<Link> link = capable_link(query.device);
-  const bool is_assumed = !link && query.card != nullptr && !query.device.coherent_host_link;
-  if (is_assumed) link = query.card->pcie;
-  // Most laptops wire eight lanes to a chip that has sixteen.
-  if (is_assumed && link && query.card->card_class == reference::CardClass::laptop &&
-      query.value() < pcie_limit(link->generation, 8).value) {
-    link->width = std::min(link->width, 8);
-  }
-  const Limit limit = link ? pcie_limit(link->generation, link->width) : Limit{};
 
-  HealthyRange range;
-  if (link && limit.value > 0) {
-    range = range_below(limit, least_pcie_share(query, link->generation), Unit::gigabytes);
-  } else if (usual != nullptr) {
-    range = range_below(query, *usual, link_share_of_usual);
-  } else {
-    return "the link to the host is not known";
-  }
-  range.low *= size_factor(bytes, range.low, copy_cost_ns);
-  // A board fixes its cards' links, but any other card may rightly sit in a slower slot.
-  if (is_assumed && link && query.value() < range.low && !query.card->has_board_fabric()) {
+  const std::optional<Link> stated = capable_link(query.device);
+  const std::optional<Link> link = stated ? stated : assumed_link(query);
+  const bool is_on_pcie = link && pcie_limit(link->generation, link->width).value > 0;
+  // A built-in figure is of someone else's slot.
+  std::optional<HealthyRange> range = is_on_pcie && !query.has_users_figure()
+                                          ? range_of_path(query, *link)
+                                          : published_range(query, link_share_of_usual);
+  if (!range) return "the link to the host is not known";
+  range->low *= size_factor(bytes, range->low, copy_cost_ns);
+  if (query.value() >= range->low || !range->limit || !link) return *range;
+
+  // A board fixes its cards' own links, but any other card may rightly sit in a slower slot.
+  if (!stated && !query.card->has_board_fabric()) {
     return fmt::format("it is low for {}, but the file does not say which slot the card is in",
-                       limit.basis);
+                       range->limit->basis);
   }
-  return range;
+  // AWS's H100s link at PCIe 5.0 x16 to a switch whose own link is PCIe 4.0 x8.
+  const Link trained = host_link(query.device).value_or(*link);
+  const bool is_own_link_sound =
+      trained.generation >= link->generation && trained.width >= link->width;
+  if (is_own_link_sound && is_path_hidden(query.device, query.value()) &&
+      query.fastest_host_copy < range->low) {
+    return UndecidedLoss{fmt::format(
+        "it is low for {}, but no copy of any card is faster, and the path to the host is hidden "
+        "and may be narrower",
+        range->limit->basis)};
+  }
+  return *range;
 }
 
 Band peer_band(const BandQuery& query) {
   const double bytes = usable_number(query.result.params, param::bytes);
   if (bytes > 0 && bytes < 32 * MiB) return copy_too_small;
   const std::optional<Limit> link = board_link(query);
-  const reference::PublishedFigure* usual = query.measured(query.metric);
   const bool has_switch = link && query.card->fabric == reference::Fabric::nvswitch;
-  HealthyRange range;
-  if (usual != nullptr) {
-    range = range_below(query, *usual, link_share_of_usual);
-  } else if (link && has_switch) {
-    range = range_below(*link, 0.75, Unit::gigabytes);  // Copy engines reach 83 to 92% of NVLink.
-  } else {
-    return depends_on_topology;
-  }
-  range.low *= size_factor(bytes, range.low, copy_cost_ns);
-  range.limit = link;
-  return link && has_switch ? allowing_for_small_boards(query, range, link->value) : range;
+  std::optional<HealthyRange> range = published_range(query, link_share_of_usual);
+  // Copy engines reach 83 to 92% of NVLink.
+  if (!range && link && has_switch) range = range_below(*link, 0.75, Unit::gigabytes);
+  if (!range) return depends_on_topology;
+
+  range->low *= size_factor(bytes, range->low, copy_cost_ns);
+  range->limit = link;
+  return link && has_switch ? allowing_for_small_boards(query, *range, link->value) : *range;
 }
 
 Band all_reduce_band(const BandQuery& query) {
   const Result& result = query.result;
   const double bytes = usable_number(result.params, param::bytes);
-  const double ranks = usable_number(result.params, param::ranks);
+  const auto cards = static_cast<double>(query.cards_in_run);
+  // Someone who types one figure for a machine means all its cards.
+  const double ranks =
+      result.params.number(param::ranks).value_or(result.source == "sheet" ? cards : 0);
   if (bytes > 0 && bytes < 128 * MiB) return "the array is too small to show the fabric's rate";
   if (ranks > 8 || usable_number(result.params, "nodes") > 1) return "it depends on the network";
   const std::optional<Limit> link = board_link(query);
-  const reference::PublishedFigure* usual = query.measured(query.metric);
-  // The table's figures are of a whole board. Fewer cards gain nothing from summing in the switch.
-  HealthyRange range;
   const bool has_switch = link && query.card->fabric == reference::Fabric::nvswitch;
-  if (usual != nullptr && ranks == 8 && !(has_switch && forbids_summing_in_switch(query.device))) {
-    range = range_below(query, *usual, link_share_of_usual);
-  } else if (has_switch && ranks >= 2) {
-    range = range_below(*link, ranks == 2 ? 0.56 : 0.64, Unit::gigabytes);
-    range.limit.reset();  // Bus bandwidth is a convention, and can exceed the link's rate.
-  } else {
-    return depends_on_topology;
+  const AllReduceChoice choice = all_reduce_choice(query.device);
+  const bool is_users = query.has_users_figure() && (ranks == 8 || ranks == cards);
+
+  // The table's figures are of a whole board. Fewer cards gain nothing from summing in the switch.
+  std::optional<HealthyRange> range;
+  if (is_users || (ranks == 8 && (!has_switch || choice.algorithm == AllReduceAlgorithm::any))) {
+    range = published_range(query, link_share_of_usual);
   }
+  if (!range && link && has_switch && ranks >= 2) {
+    // Rings over eight H100s reach from 73% of NVLink's rate.
+    range = range_below(*link, ranks == 2 ? 0.56 : 0.64, Unit::gigabytes);
+    range->limit.reset();  // Bus bandwidth is a convention, and can exceed the link's rate.
+  }
+  if (!range) return depends_on_topology;
+  // Within a node a tree is a chain, which sends the whole array up and then down again.
+  if (choice.algorithm == AllReduceAlgorithm::tree && !is_users) range->low /= 2;
+
   // The fixed cost that fits nccl-tests' curves on the A100, the H100 and the GB200.
-  range.low *= size_factor(bytes, range.low, 80'000);
-  return link && ranks == 2 ? allowing_for_small_boards(query, range, link->value) : range;
+  range->low *= size_factor(bytes, range->low, 80'000);
+  return link && ranks == 2 ? allowing_for_small_boards(query, *range, link->value) : *range;
 }
 
 }  // namespace gpubench::findings

@@ -34,15 +34,19 @@ struct CardGroup {
 };
 
 /// Where the name leaves several models open, a figure is judged only if all of them agree.
-void judge_figure(JudgedFigure& figure, const KnownDevice& device, const CardGroup& group) {
+void judge_figure(JudgedFigure& figure, const KnownDevice& device, const CardGroup& group,
+                  double fastest_host_copy) {
   std::vector<const Card*> candidates = device.candidates;
   if (candidates.empty()) candidates.push_back(nullptr);
   std::vector<HealthyRange> ranges;
   for (const Card* card : candidates) {
-    Band band = band_of(
-        {*figure.result, figure.metric, *device.info, card, group.cards, group.fastest_peer_copy});
+    Band band = band_of({*figure.result, figure.metric, *device.info, card, group.cards,
+                         group.fastest_peer_copy, fastest_host_copy});
     if (auto* range = std::get_if<HealthyRange>(&band)) {
       ranges.push_back(std::move(*range));
+    } else if (const auto* loss = std::get_if<UndecidedLoss>(&band)) {
+      figure.reason = loss->reason;
+      figure.is_undecided_loss = candidates.size() == 1;
     } else {
       figure.reason = std::get<std::string>(band);
     }
@@ -72,16 +76,33 @@ void judge_figure(JudgedFigure& figure, const KnownDevice& device, const CardGro
   }
 }
 
-}  // namespace
+std::optional<Metric> arithmetic_metric_of(const Result& result) {
+  const std::string& benchmark = result.benchmark;
+  const std::string type = result.params.text(param::type);
+  if (benchmark == bench::compute_peak) {
+    const std::optional<Metric> metric = from_name<Metric>(type);
+    return metric >= Metric::fp64 && metric < Metric::gemm_fp64 ? metric : std::nullopt;
+  }
+  const bool has_norm = benchmark == bench::gemm_square || benchmark == bench::gemm_sustained ||
+                        benchmark == bench::gemm_burst;
+  const bool is_fast = result.params.text(param::accumulation) == "fast";
+  return has_norm ? from_name<Metric>("gemm_" + type + (is_fast ? "_fast" : "")) : std::nullopt;
+}
 
+}  // namespace
 Subsystem subsystem_of(Metric metric) {
   if (metric <= Metric::d2d) return Subsystem::memory;
   if (metric <= Metric::d2h) return Subsystem::host_link;
   return metric <= Metric::all_reduce ? Subsystem::fabric : Subsystem::arithmetic;
 }
 
+std::string JudgedFigure::title() const {
+  return reference::title_of(metric) +
+         (result->benchmark == bench::gemm_burst ? " in a burst" : "");
+}
+
 std::string JudgedFigure::shortfall() const {
-  return fmt::format("{} reaches {}, where healthy is {} or more", reference::title_of(metric),
+  return fmt::format("{} reaches {}, where healthy is {} or more", title(),
                      format_figure(value(), result->unit),
                      format_figure(range.value_or(HealthyRange{}).low, result->unit));
 }
@@ -98,7 +119,9 @@ std::optional<Metric> metric_of(const Result& result) {
   if (benchmark == bench::memory_write) return Metric::write;
   if (benchmark == bench::memory_copy) return Metric::copy;
   if (benchmark == bench::memory_triad) return Metric::triad;
-  if (benchmark == bench::transfer_d2d) return Metric::d2d;
+  if (benchmark == bench::transfer_d2d) {
+    return params.text(param::engine) == "kernel" ? Metric::copy : Metric::d2d;
+  }
   if (benchmark == bench::transfer_h2d || benchmark == bench::transfer_d2h) {
     return when(params.includes(setting::pinned_copy()),
                 benchmark == bench::transfer_h2d ? Metric::h2d : Metric::d2h);
@@ -111,13 +134,7 @@ std::optional<Metric> metric_of(const Result& result) {
     return when(is_library && (result.status != Status::skipped || !impl.empty()),
                 Metric::all_reduce);
   }
-  const std::string type = params.text(param::type);
-  if (benchmark == bench::compute_peak) {
-    const std::optional<Metric> metric = from_name<Metric>(type);
-    return metric >= Metric::fp64 && metric < Metric::gemm_fp64 ? metric : std::nullopt;
-  }
-  const bool is_square = benchmark == bench::gemm_square || benchmark == bench::gemm_sustained;
-  return is_square && is_library ? from_name<Metric>("gemm_" + type) : std::nullopt;
+  return is_library ? arithmetic_metric_of(result) : std::nullopt;
 }
 
 std::vector<JudgedFigure> judge_figures(const Run& run) {
@@ -129,6 +146,7 @@ std::vector<JudgedFigure> judge_figures(const Run& run) {
     ++by_backend[device.backend].cards;
   }
   std::vector<JudgedFigure> figures;
+  std::map<std::string_view, double> fastest_host_copy;  // By the cards' name.
   for (const Result& result : run.results) {
     if (!result.headline || result.status != Status::ok) continue;
     const auto device = devices.find(result.device);
@@ -137,12 +155,14 @@ std::vector<JudgedFigure> judge_figures(const Run& run) {
     const DeviceInfo& info = *device->second.info;
     if (info.shares_host_memory && subsystem_of(*metric) == Subsystem::host_link) continue;
     figures.push_back({.result = &result, .device = &info, .metric = *metric});
-    if (metric != Metric::peer) continue;
-    double& fastest = by_backend[info.backend].fastest_peer_copy;
+    if (metric != Metric::peer && subsystem_of(*metric) != Subsystem::host_link) continue;
+    double& fastest = metric == Metric::peer ? by_backend[info.backend].fastest_peer_copy
+                                             : fastest_host_copy[info.name];
     fastest = std::max(fastest, figures.back().value());
   }
   for (JudgedFigure& figure : figures) {
-    judge_figure(figure, devices.at(figure.device->id), by_backend[figure.device->backend]);
+    judge_figure(figure, devices.at(figure.device->id), by_backend[figure.device->backend],
+                 fastest_host_copy[figure.device->name]);
     if (figure.is_low() && runs_through_another_api(*figure.device)) {
       figure.range.reset();
       figure.reason = "it is low, but this OpenCL runs on top of another API";

@@ -8,7 +8,7 @@
 #include "core/result.hpp"
 #include "report/reference/card.hpp"
 
-/// Whether a figure is what a healthy card of its model gives. docs/health.md has the bands.
+/// Whether a figure is what a healthy card of its model gives. docs/reference.md has the bands.
 namespace gpubench::findings {
 
 /// The part of a card that a figure tests, and that a fault slows.
@@ -33,10 +33,13 @@ struct JudgedFigure {
   const DeviceInfo* device = nullptr;
   reference::Metric metric = reference::Metric::memory;
   std::optional<HealthyRange> range;
-  std::string reason;  ///< Why there is no range.
+  std::string reason;              ///< Why there is no range.
+  bool is_undecided_loss = false;  ///< It has none, though it would be low for the card alone.
 
   double value() const { return result->value.value_or(0); }
   bool is_low() const { return range && value() < range->low; }
+  /// "bf16 GEMM", which is at the power limit, or "bf16 GEMM in a burst".
+  std::string title() const;
   /// "memory read reaches 2300 GB/s, where healthy is 2800 GB/s or more".
   std::string shortfall() const;
 };

@@ -34,8 +34,14 @@ bool lacks_links(const DeviceInfo& device, const LinkCensus& census) {
   const int up = device.conditions.nvlinks_up.value_or(0);
   if (links_down(device, census) <= 0) return false;
   const reference::Card* card = reference::table().card_of(device);
-  // An A800 or an H800 is sold with some of its links off.
-  if (up > 0) return card == nullptr || card->nvlinks == 0 || up < card->nvlinks;
+  // An A800 or an H800 is sold with some of its links off, and bridges reach only some of a
+  // card's. Where the table has no count, all bridged cards must have the same, in whole bridges.
+  constexpr int links_of_bridge = 4;
+  if (up > 0 && card != nullptr && card->nvlinks > 0) return up < card->nvlinks;
+  if (up > 0) {
+    return (card != nullptr && card->has_board_fabric()) || up < census.most_up ||
+           up % links_of_bridge != 0;
+  }
   // With none up, a card may have no bridge, or be the only one that a virtual machine was given.
   if (card == nullptr) return census.linked > 0;
   return card->has_board_fabric() && census.cards > 1;

@@ -10,6 +10,7 @@ namespace gpubench::findings {
 
 void judge_health(DeviceAnalysis& analysis);
 void judge_endurance(DeviceAnalysis& analysis);
+void judge_nccl_choices(DeviceAnalysis& analysis);
 void explain_copies(DeviceAnalysis& analysis);
 void explain_topology(DeviceAnalysis& analysis);
 void explain_peer_paths(DeviceAnalysis& analysis);

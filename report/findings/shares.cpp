@@ -39,7 +39,8 @@ double rank_as_evidence(const JudgedFigure* figure) {
   const bool is_well_known = figure->metric == reference::Metric::gemm_bf16 ||
                              figure->metric == reference::Metric::fp32 ||
                              figure->metric == reference::Metric::h2d;
-  return (is_well_known ? 0.9 : 1) * figure->value() / figure->range.value_or(HealthyRange{}).low;
+  const bool is_quoted = is_well_known && figure->result->benchmark != bench::gemm_burst;
+  return (is_quoted ? 0.9 : 1) * figure->value() / figure->range.value_or(HealthyRange{}).low;
 }
 
 Fields share_row(const JudgedFigure& figure) {
@@ -97,20 +98,18 @@ Finding warn_of_low_figures(const Figures& low, Subsystem subsystem) {
 void judge_card(const DeviceInfo& device, Figures figures, std::vector<Finding>& findings) {
   std::vector<std::string> unjudged;
   for (const JudgedFigure* figure : figures) {
-    const std::string title = reference::title_of(figure->metric);
+    const std::string title = figure->title();
     if (!figure->range && std::ranges::count(unjudged, title) == 0) unjudged.push_back(title);
   }
   const JudgedFigure& first = *figures.front();
   std::erase_if(figures, [](const JudgedFigure* figure) { return !figure->range; });
   // Whether it is normal is what people ask of a log, so it gets an answer in any case.
   if (figures.empty() && first.result->method == 0) {
-    findings.push_back(
-        {device.id, "not_judged", Severity::insight,
-         fmt::format(
-             "It cannot be said whether this is normal: {}.",
-             device.name == unnamed_device
-                 ? "the file does not name the card"
-                 : fmt::format("for {}, {}", reference::title_of(first.metric), first.reason))});
+    findings.push_back({device.id, "not_judged", Severity::insight,
+                        fmt::format("It cannot be said whether this is normal: {}.",
+                                    device.name == unnamed_device
+                                        ? "the file does not name the card"
+                                        : fmt::format("for {}, {}", first.title(), first.reason))});
   }
   const bool has_low = std::ranges::any_of(figures, &JudgedFigure::is_low);
   keep_best_peer(figures);

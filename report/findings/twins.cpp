@@ -6,6 +6,8 @@
 #include <map>
 
 #include "core/case_names.hpp"
+#include "report/findings/host_path.hpp"
+#include "report/findings/limits.hpp"
 #include "report/findings/norms.hpp"
 #include "report/findings/rules.hpp"
 #include "report/matching/model.hpp"
@@ -21,7 +23,7 @@ std::vector<Measurement> card_rates(const DeviceAnalysis& analysis) {
   for (BenchmarkName benchmark :
        {bench::transfer_h2d, bench::transfer_d2h, bench::transfer_d2d, bench::memory_read,
         bench::memory_write, bench::memory_copy, bench::memory_triad, bench::compute_peak,
-        bench::gemm_square, bench::gemm_sustained, bench::stress_burn}) {
+        bench::gemm_square, bench::gemm_burst, bench::gemm_sustained, bench::stress_burn}) {
     for (const Measurement& it : analysis.headlines(benchmark)) {
       if (it.result->params.text(param::host_memory) != "pageable") rates.push_back(it);
     }
@@ -32,10 +34,22 @@ std::vector<Measurement> card_rates(const DeviceAnalysis& analysis) {
 /// The rates of all cards of one model, by case.
 using RatesByCase = std::map<std::string, std::vector<Measurement>>;
 
-/// Cards are compared only through one driver: clpeak lists a card again under each platform.
+/// What a card's path to the host should allow, in GB/s. Zero where the run does not say.
+double capable_path_rate(const DeviceInfo& device, double measured) {
+  const std::optional<Link> own = capable_link(device);
+  if (!own) return 0;
+  const std::optional<Uplink> uplink = narrowest_capable_uplink(device, *own, measured);
+  const Link narrowest = uplink ? uplink->link : *own;
+  return pcie_limit(narrowest.generation, narrowest.width).value;
+}
+
+/// Cards are compared only through one driver: clpeak lists a card again under each platform. Their
+/// copies from the host are compared only over paths that are built alike.
 std::string twin_key(const DeviceInfo& device, const Measurement& it) {
-  return fmt::format("{} {} {} {}", it.result->benchmark, key_of(it.result->params),
-                     it.result->source, device.runtime);
+  const bool crosses_link = it.result->params.find(param::host_memory) != nullptr;
+  return fmt::format("{} {} {} {} {}", it.result->benchmark, key_of(it.result->params),
+                     it.result->source, device.runtime,
+                     crosses_link ? capable_path_rate(device, it.value) : 0);
 }
 
 Subsystem subsystem_of_rate(const Result& result) {

@@ -125,11 +125,6 @@ void check_files(const Census& census, const Hosts& expected, std::vector<Fault>
 
 }  // namespace
 
-bool is_fault_xid(std::int64_t xid) {
-  constexpr std::array<std::int64_t, 5> of_programs{13, 31, 43, 45, 68};
-  return std::ranges::count(of_programs, xid) == 0;
-}
-
 std::vector<Fault> find_faults(const Census& census, const std::vector<Group>& groups,
                                const Hosts& expected) {
   std::vector<Fault> faults;

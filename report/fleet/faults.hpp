@@ -37,10 +37,6 @@ struct Fault {
   bool decisive = true;  ///< Whether it fails the verdict.
 };
 
-/// All but those that a program's own mistake can raise, by the list of NVIDIA's Kubernetes device
-/// plugin.
-bool is_fault_xid(std::int64_t xid);
-
 /// All that is wrong but speed.
 std::vector<Fault> find_faults(const Census& census, const std::vector<Group>& groups,
                                const Hosts& expected);

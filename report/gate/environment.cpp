@@ -42,8 +42,12 @@ std::string title_of(const DeviceInfo& device) { return device.id + " (" + devic
 void add_faults(Verdict& verdict, const DeviceInfo& device, const DeviceInfo& before) {
   for (const std::int64_t xid : device.conditions.xids) {
     if (std::ranges::count(before.conditions.xids, xid) > 0) continue;
-    verdict.problems.push_back(
-        fmt::format("{} raised Xid {}. The kernel log (dmesg) has more.", title_of(device), xid));
+    const std::string raised = fmt::format("{} raised Xid {}", title_of(device), xid);
+    if (is_fault_xid(xid)) {
+      verdict.problems.push_back(raised + ". The kernel log (dmesg) has more.");
+    } else {
+      verdict.notes.push_back(raised + ", which is a program's own bug, and no fault of the card.");
+    }
   }
   // The count starts again with each driver.
   const std::int64_t known =

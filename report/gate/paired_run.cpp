@@ -59,7 +59,8 @@ PairedRun pair_with_first(const NamedRun& named, const NamedRun& first,
                     first.name, named.name));
   }
   for (const DeviceInfo& device : run.devices) {
-    if (device.conditions.xids.empty() && device.conditions.ecc_uncorrected <= 0) continue;
+    const Conditions& seen = device.conditions;
+    if (std::ranges::none_of(seen.xids, is_fault_xid) && seen.ecc_uncorrected <= 0) continue;
     warnings.push_back(
         fmt::format("{} had an Xid or an uncorrected ECC error in {}. The gate fails only on new "
                     "ones, so look into it first.",

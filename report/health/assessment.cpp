@@ -48,7 +48,7 @@ void list_unjudged(Assessment& assessment) {
     benchmarks.emplace(figure.device->id, figure.result->benchmark);
     with_figures.insert(figure.device->id);
     if (!figure.range) {
-      add({figure.device->id, reference::title_of(figure.metric), figure.reason, figure.result});
+      add({figure.device->id, figure.title(), figure.reason, figure.result});
     }
   }
   std::set<std::string_view> cards;
@@ -106,6 +106,10 @@ Assessment assess(const Run& run) {
     assessment.doubt = "no figure could be judged";
   } else if (!judged_any && std::ranges::count(run.results, Status::ok, &Result::status) == 0) {
     assessment.doubt = "nothing was measured";
+  }
+  const auto loss = std::ranges::find_if(assessment.figures, &JudgedFigure::is_undecided_loss);
+  if (loss != assessment.figures.end()) {
+    assessment.doubt = loss->title() + " is low, and may be so by design,";
   }
   return assessment;
 }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include <array>
+#include "core/text.hpp"
 #include "report/reference/table.hpp"
 
 namespace gpubench::health {
@@ -64,6 +66,7 @@ const std::map<std::string, Cause>& fixed_causes() {
       {"fabric_manager", {3, fabric, fabric}},
       {"nvlink_down", {4, fabric, fabric}},
       {"no_peer_access", {.rank = 6, .parts = fabric, .explains = fabric, .spreads = true}},
+      {"peer_access_off", {.rank = 7, .parts = fabric, .explains = fabric, .spreads = true}},
       {"slow_unit", {9, clocks, clocks}},
       {"shared_card", {.rank = 12, .explains = any_speed, .is_fault = false}},
       {"rate_collapse", {14, clocks, clocks}},
@@ -76,11 +79,14 @@ const std::map<std::string, Cause>& fixed_causes() {
 std::optional<Cause> cause_of(const Finding& finding, const Assessment& assessment) {
   const std::string& id = finding.id;
   if (id == "clock_setting") return Cause{13, clocks, clocks, false};
-  if (id == "kernel_directions" || id == "narrow_link" || id == "timer_fault") {
-    return Cause{.is_fault = false};
-  }
+  if (id == "timer_fault") return Cause{.is_fault = false};
   if (finding.severity != Severity::warning) {
-    return id == "rate_collapse" ? std::optional{Cause{.is_fault = false}} : std::nullopt;
+    // The insights that an operator would want to know of.
+    constexpr std::array noted{"kernel_directions",   "narrow_link",     "narrow_uplink",
+                               "rate_collapse",       "duplex_collapse", "xid_errors",
+                               "all_reduce_algorithm"};
+    if (std::ranges::count(noted, id) == 0) return std::nullopt;
+    return Cause{.is_fault = false};
   }
   if (fixed_causes().contains(id)) return fixed_causes().at(id);
 
@@ -93,7 +99,14 @@ std::optional<Cause> cause_of(const Finding& finding, const Assessment& assessme
     return Cause{5, host_link, peers_use_it ? host_link | fabric : host_link};
   }
   // A laptop is built to run into its heat limit, and its maker sets its power limit.
-  if (id == "throttled") return Cause{10, clocks, clocks, !is_laptop};
+  if (id == "throttled") {
+    // One reading proves nothing. NVML also sets the bit of the hardware's protection while a
+    // clock changes, which a run's many readings can meet twice.
+    const std::string reasons = finding.data.text("reasons");
+    const bool names_cause = contains(reasons, "thermal") || contains(reasons, "power_brake");
+    const bool persists = finding.data.number("readings") >= (names_cause ? 2 : 3);
+    return Cause{10, clocks, clocks, persists && !is_laptop};
+  }
   if (id == "power_limited") {
     return Cause{11, clocks, clocks, !is_laptop && !has_judged_arithmetic(assessment, device)};
   }

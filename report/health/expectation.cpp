@@ -142,12 +142,18 @@ Expectation parse_expectation(const std::string& spec) {
     if (!bytes || parse_number(sides[1])) throw refuse("a size with its unit, such as memory=80GB");
     return {typed, Expectation::Memory{*bytes}};
   }
-  static const std::regex counted_name{R"(([1-9]\d{0,3}) *[x*] *([^=]*[a-z0-9][^=]*))"};
+  // "8 x H100", "8 H100" and "H100 x 8". The numbers in "780 Ti" and "7900 XTX" are no counts.
+  static const std::regex count_first{
+      R"(([1-9]\d{0,2}(?= *[x*])|[1-9]\d? ) *[x*]? *(?! *x$)([^=]*[a-z0-9][^=]*))"};
+  static const std::regex name_first{R"(([^=]*[a-z0-9][^=]*) [x*] *([1-9]\d{0,2}))"};
   std::smatch parts;
-  if (text.size() > 200 || !std::regex_match(text, parts, counted_name)) {
-    throw refuse("a count and a name such as '8 x H100', or pcie=5x16, nvlink or memory=80GB");
+  if (text.size() <= 200 && std::regex_match(text, parts, count_first)) {
+    return {typed, Expectation::Cards{std::stoi(parts[1]), parts[2]}};
   }
-  return {typed, Expectation::Cards{std::stoi(parts[1]), parts[2]}};
+  if (text.size() <= 200 && std::regex_match(text, parts, name_first)) {
+    return {typed, Expectation::Cards{std::stoi(parts[2]), parts[1]}};
+  }
+  throw refuse("a count and a name such as '8 x H100', or pcie=5x16, nvlink or memory=80GB");
 }
 
 bool check_expectation(const Expectation& expectation, Assessment& assessment) {

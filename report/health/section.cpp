@@ -57,9 +57,8 @@ struct FigureSpread {
   const findings::JudgedFigure* lowest = nullptr;
 };
 
-std::vector<doc::Cell> figure_row(reference::Metric metric, const FigureSpread& spread,
-                                  bool names_cards) {
-  const Unit unit = reference::unit_of(metric);
+std::vector<doc::Cell> figure_row(const FigureSpread& spread, bool names_cards) {
+  const Unit unit = spread.lowest->result->unit;
   const auto [least, most] = std::ranges::minmax(spread.values);
   const bool is_one = format_figure(least, unit) == format_figure(most, unit);
   const std::string highest = format_figure(most, unit);
@@ -76,7 +75,7 @@ std::vector<doc::Cell> figure_row(reference::Metric metric, const FigureSpread& 
     verdict = {.text = names_cards ? "LOW on " + some_of(spread.low_cards, 3) : "LOW",
                .tone = doc::Tone::bad};
   }
-  return {{reference::title_of(metric)},
+  return {{spread.lowest->title()},
           {measured},
           {range ? format_figure(range->low, unit) : ""},
           {range && range->usual ? format_figure(*range->usual, unit) : ""},
@@ -140,9 +139,10 @@ void add_verdict(doc::Document& document, const Assessment& assessment) {
 }
 
 void add_figure_table(doc::Document& document, const Assessment& assessment) {
-  std::vector<std::pair<std::string, std::map<reference::Metric, FigureSpread>>> models;
+  using Row = std::pair<reference::Metric, std::string>;  // A burst has a title of its own.
+  std::vector<std::pair<std::string, std::map<Row, FigureSpread>>> models;
   for (const findings::JudgedFigure& figure : assessment.figures) {
-    FigureSpread& spread = entry_for(models, figure.device->name)[figure.metric];
+    FigureSpread& spread = entry_for(models, figure.device->name)[{figure.metric, figure.title()}];
     spread.values.push_back(figure.value());
     if (figure.is_low()) add_once(spread.low_cards, figure.device->id);
     if (spread.lowest == nullptr || figure.value() < spread.lowest->value()) {
@@ -155,11 +155,11 @@ void add_figure_table(doc::Document& document, const Assessment& assessment) {
       .head = {{"Figure"}, {"Measured"}, {"Healthy from"}, {"Usual"}, {"Limit"}, {"Verdict"}}};
   for (const auto& [name, figures] : models) {
     if (models.size() > 1) table.rows.push_back({{name}});
-    for (const auto& [metric, spread] : figures) {
+    for (const auto& [row, spread] : figures) {
       // A slow copy between two cards does not say which of them is at fault.
       const bool names_cards = assessment.run->devices.size() > 1 &&
-                               findings::subsystem_of(metric) != findings::Subsystem::fabric;
-      table.rows.push_back(figure_row(metric, spread, names_cards));
+                               findings::subsystem_of(row.first) != findings::Subsystem::fabric;
+      table.rows.push_back(figure_row(spread, names_cards));
     }
   }
   document.add(std::move(table));

@@ -18,6 +18,9 @@ class Collector {
 
   /// What follows is the output of this command, on this host. Either may be unknown.
   void start_command(std::string host, std::string command);
+  /// Keeps an `export` or an `unset`, which holds for all later commands.
+  void add_shell_setting(std::string command) { shell_settings_.push_back(std::move(command)); }
+  const std::vector<std::string>& shell_settings() const { return shell_settings_; }
   /// What follows is another run of the tool, with devices of its own.
   void start_run();
 
@@ -58,6 +61,7 @@ class Collector {
   std::set<std::string> warnings_;
   std::string command_host_;
   std::string command_;
+  std::vector<std::string> shell_settings_;
   std::vector<IndexedPart> parts_{1};
   /// The parts of the present run, by host and time.
   std::map<std::pair<std::string, std::string>, std::size_t> machines_{{{"", ""}, 0}};

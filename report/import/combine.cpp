@@ -37,7 +37,17 @@ void fill_in(DeviceInfo& known, const DeviceInfo& more) {
   if (known.name == unnamed_device) known.name = more.name;
   fill(&DeviceInfo::driver, &DeviceInfo::architecture, &DeviceInfo::pci, &DeviceInfo::memory_bytes,
        &DeviceInfo::memory_bus_bits, &DeviceInfo::memory_clock_mhz, &DeviceInfo::compute_units,
-       &DeviceInfo::clock_mhz);
+       &DeviceInfo::clock_mhz, &DeviceInfo::collective_library, &DeviceInfo::lacks_multicast);
+}
+
+/// NCCL's settings for the collectives of another tool's run. Nothing when it has no collective.
+std::optional<std::string> nccl_settings_of(const Run& run) {
+  for (const Result& result : run.results) {
+    if (result.method > 0 || !is_collective(result)) continue;
+    const auto& library = run.device(result.device).collective_library;
+    return library ? library->settings_text() : "";
+  }
+  return std::nullopt;
 }
 
 bool agree(const Result& earlier, const Result& later) {
@@ -71,6 +81,11 @@ class CombinedRun {
 
   /// Says whether it joined.
   bool join(const PartialRun& part) {
+    // The settings decide what is normal, and a device has only one set of them.
+    const std::optional<std::string> ours = nccl_settings_of(run_);
+    const std::optional<std::string> theirs = nccl_settings_of(part.run);
+    if (ours && theirs && ours != theirs) return false;
+
     std::vector<DeviceInfo> devices = run_.devices;
     std::map<std::string, std::string> ids;
     for (const DeviceInfo& device : part.run.devices) ids[device.id] = place(device, devices, ids);

@@ -95,6 +95,9 @@ bool read_log(const ProcessOutput& output, Collector& collector) {
       format = nullptr;
       start = line->data();
       command = next;
+      if (command.starts_with("export ") || command.starts_with("unset ")) {
+        collector.add_shell_setting(std::string{command});
+      }
     } else if (const LogFormat* tool = format_of_line(*line)) {
       if (format != nullptr && tool != format) {
         read_until(line->data());

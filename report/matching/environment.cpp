@@ -11,6 +11,17 @@ std::string amount_text(std::optional<double> amount, std::string_view unit) {
   return amount > 0.0 ? fmt::format("{:.0f} {}", amount.value_or(0), unit) : "";
 }
 
+std::string link_text(const Link& link) {
+  return link.generation > 0 ? fmt::format("PCIe {}.0 x{}", link.generation, link.width) : "";
+}
+
+std::string uplinks_text(const PciPath& path) {
+  std::vector<std::string> hops;
+  hops.reserve(path.uplinks.size());
+  for (const Uplink& hop : path.uplinks) hops.push_back(link_text(hop.link));
+  return hops.empty() && path.complete ? "none" : join(hops, ", ");
+}
+
 std::string throttling_text(const Conditions& seen) {
   if (seen.throttle_reasons.empty()) return seen.clock_mhz ? "none" : "";
   return join(seen.throttle_reasons, ", ");
@@ -21,7 +32,6 @@ std::string throttling_text(const Conditions& seen) {
 std::vector<EnvironmentFact> device_facts(const DeviceInfo& device) {
   using enum EnvironmentFact::Kind;
   const Conditions& seen = device.conditions;
-  const Link link = seen.link.value_or(Link{});
   const auto count_text = [](std::optional<int> it) { return it ? std::to_string(*it) : ""; };
   std::vector<EnvironmentFact> facts{
       {driver, "driver", "Driver", device.driver},
@@ -30,8 +40,8 @@ std::vector<EnvironmentFact> device_facts(const DeviceInfo& device) {
       {driver, "driver library", "", device.driver_library},
       {setup, "name", "", device.name},
       {setup, "uuid", "", device.uuid},
-      {setup, "link", "Link",
-       link.generation > 0 ? fmt::format("PCIe {}.0 x{}", link.generation, link.width) : ""},
+      {setup, "link", "Link", link_text(seen.link.value_or(Link{}))},
+      {setup, "uplinks", "Links above the card", uplinks_text(device.pci_path)},
       {setup, "NVLinks up", "NVLinks up", count_text(seen.nvlinks_up)},
       {setup, "rated clock", "Rated clock", amount_text(device.clock_mhz, "MHz")},
       {setup, "clock", "Clock under load", amount_text(seen.clock_mhz, "MHz")},

@@ -2,6 +2,7 @@
 
 #include <regex>
 
+#include <algorithm>
 #include "core/text.hpp"
 
 namespace gpubench::reference {
@@ -20,11 +21,35 @@ std::string title_of(Metric metric) {
     case Metric::d2h: return "card to host";
     case Metric::peer: return "card to card";
     case Metric::all_reduce: return "all-reduce";
+    case Metric::gemm_fp8_fast: return "fp8 GEMM with fast accumulation";
     default: break;
   }
   if (metric < Metric::d2d) return "memory " + name;
   return metric < Metric::gemm_fp64 ? name + " arithmetic"
                                     : replace_all(name, "gemm_", "") + " GEMM";
+}
+
+Engine engine_of(Metric metric) {
+  if (metric >= Metric::d2d && metric <= Metric::peer) return Engine::copy_engine;
+  return metric == Metric::all_reduce || metric >= Metric::gemm_fp64 ? Engine::library
+                                                                     : Engine::kernel;
+}
+
+std::optional<PublishedFigure> Card::published(Metric metric, FigureKind kind) const {
+  std::optional<PublishedFigure> highest;
+  for (auto [it, end] = measured.equal_range(metric); it != end; ++it) {
+    const PublishedFigure& figure = it->second;
+    if (figure.kind != kind || (figure.engine != engine_of(metric) && !figure.is_users)) continue;
+    const double lowest = std::min(figure.lowest, highest ? highest->lowest : figure.lowest);
+    if (!highest || figure.value > highest->value) highest = figure;
+    highest->lowest = lowest;
+  }
+  return highest;
+}
+
+std::optional<PublishedFigure> Card::usual(Metric metric) const {
+  const std::optional<PublishedFigure> sustained = published(metric, FigureKind::sustained);
+  return sustained ? sustained : published(metric, FigureKind::burst);
 }
 
 std::optional<Link> parse_pcie(std::string_view text) {

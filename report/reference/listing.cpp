@@ -4,19 +4,25 @@
 
 #include <algorithm>
 
+#include <tuple>
 #include "core/json/mapping.hpp"
 #include "core/text.hpp"
 
 namespace gpubench::reference {
 namespace {
 
-using FiguresByMetric = std::map<Metric, PublishedFigure>;
+/// The measured ones and the pass marks, and then the peak, for each metric.
+std::multimap<Metric, PublishedFigure> all_figures(const Card& card) {
+  std::multimap<Metric, PublishedFigure> figures = card.measured;
+  for (const auto& peak : card.peak) figures.insert(peak);
+  return figures;
+}
 
 std::map<std::string, Source> sources_of(std::span<const Card* const> cards) {
   std::map<std::string, Source> sources;
   for (const Card* card : cards) {
-    for (const FiguresByMetric* figures : {&card->peak, &card->measured}) {
-      for (const auto& entry : *figures) sources[entry.second.source.name] = entry.second.source;
+    for (const auto& [metric, figure] : all_figures(*card)) {
+      sources[figure.source.name] = figure.source;
     }
   }
   return sources;
@@ -31,14 +37,32 @@ void add_sources(doc::Document& document, std::span<const Card* const> cards) {
   document.add(std::move(list));
 }
 
-/// The highest of the metrics, in GB/s or TFLOP/s.
-std::string best_of(const FiguresByMetric& figures, std::initializer_list<Metric> metrics) {
-  double best = 0;
+/// In GB/s or TFLOP/s.
+std::string bare_number(double value, Metric metric) {
+  return format_number(unit_of(metric) == Unit::gigabytes ? value : value / 1e3);
+}
+
+/// "713 (989)": the highest usual figure of the metrics, and their peak. A GEMM's burst is marked,
+/// and so is a pass mark, which stands in for a missing measurement.
+std::string overview_cell(const Card& card, std::initializer_list<Metric> metrics) {
+  const auto standing = [](const PublishedFigure& it, Metric metric) {
+    const bool is_burst = it.kind == FigureKind::burst && metric >= Metric::gemm_fp64;
+    return std::tuple{it.kind != FigureKind::pass_mark, !is_burst, it.value};
+  };
+  std::tuple best{false, false, 0.0};
+  double peak = 0;
   for (const Metric metric : metrics) {
-    if (figures.contains(metric)) best = std::max(best, figures.at(metric).value);
+    for (const auto& figure : {card.usual(metric), card.published(metric, FigureKind::pass_mark)}) {
+      if (figure) best = std::max(best, standing(*figure, metric));
+    }
+    if (card.peak.contains(metric)) peak = std::max(peak, card.peak.at(metric).value);
   }
-  if (best == 0) return "-";
-  return format_number(unit_of(*metrics.begin()) == Unit::gigabytes ? best : best / 1e3);
+  const auto [is_measured, is_lasting, value] = best;
+  std::string text = "-";
+  if (value > 0) text = bare_number(value, *metrics.begin());
+  if (value > 0 && !is_measured) text += "+";
+  if (value > 0 && !is_lasting) text += "*";
+  return peak > 0 ? fmt::format("{} ({})", text, bare_number(peak, *metrics.begin())) : text;
 }
 
 std::string pcie_text(const Link& link) {
@@ -57,33 +81,43 @@ std::string facts_of(const Card& card) {
 }
 
 doc::Table figures_of(const Card& card) {
-  doc::Table table{.alignment = "lrlrl",
-                   .head = {{"Figure"}, {"Measured"}, {"Source"}, {"Peak"}, {"Source"}}};
-  for (std::size_t i = 0; i < names_of(Metric{}).size(); ++i) {
-    const auto metric = static_cast<Metric>(i);
-    if (!card.measured.contains(metric) && !card.peak.contains(metric)) continue;
-    std::vector<doc::Cell>& row = table.rows.emplace_back();
-    row.push_back({title_of(metric)});
-    for (const FiguresByMetric* figures : {&card.measured, &card.peak}) {
-      const auto found = figures->find(metric);
-      const bool is_known = found != figures->end();
-      row.push_back({is_known ? format_figure(found->second.value, unit_of(metric)) : ""});
-      row.push_back({is_known ? found->second.source.name : ""});
-    }
+  const auto in_words = [](auto choice) { return replace_all(name_of(choice), "_", " "); };
+  doc::Table table{.alignment = "lrlll",
+                   .head = {{"Figure"}, {"Value"}, {"Kind"}, {"Engine"}, {"Source"}}};
+  for (const auto& [metric, figure] : all_figures(card)) {
+    const bool is_peak = figure.kind == FigureKind::peak;
+    const bool is_best_shape = figure.source.best_shape && metric >= Metric::gemm_fp64 && !is_peak;
+    table.rows.push_back({{title_of(metric)},
+                          {format_figure(figure.value, unit_of(metric))},
+                          {in_words(figure.kind) + (is_best_shape ? ", best shape" : "")},
+                          {is_peak ? "" : in_words(figure.engine)},
+                          {figure.source.name}});
   }
   return table;
 }
 
-json::Json figures_json(const FiguresByMetric& figures) {
-  json::Json object = json::Json::object();
-  for (const auto& [metric, figure] : figures) {
-    json::Json& entry = object[name_of(metric)] = {{"value", figure.value},
-                                                   {"unit", name_of(unit_of(metric))},
-                                                   {"tool", figure.source.tool},
-                                                   {"source", figure.source.url}};
-    if (figure.lowest < figure.value) entry["lowest"] = figure.lowest;
+json::Json figure_json(Metric metric, const PublishedFigure& figure) {
+  json::Json entry{{"value", figure.value},
+                   {"unit", name_of(unit_of(metric))},
+                   {"kind", name_of(figure.kind)},
+                   {"tool", figure.source.tool},
+                   {"source", figure.source.url}};
+  if (figure.kind != FigureKind::peak) entry["engine"] = name_of(figure.engine);
+  if (figure.lowest < figure.value) entry["lowest"] = figure.lowest;
+  return entry;
+}
+
+void add_figures(json::Json& entry, const Card& card) {
+  entry["measured"] = entry["peak"] = json::Json::object();
+  entry["figures"] = json::Json::array();
+  for (const auto& [metric, figure] : all_figures(card)) {
+    const std::string name = name_of(metric);
+    if (const auto usual = card.usual(metric)) {
+      entry["measured"][name] = figure_json(metric, *usual);
+    }
+    if (figure.kind == FigureKind::peak) entry["peak"][name] = figure_json(metric, figure);
+    entry["figures"].emplace_back(figure_json(metric, figure))["figure"] = name;
   }
-  return object;
 }
 
 }  // namespace
@@ -101,23 +135,22 @@ doc::Document overview_of(std::span<const Card* const> cards) {
                             {"PCIe"}}};
   for (const Card* card : cards) {
     const auto pair = [&](std::initializer_list<Metric> metrics) {
-      const std::string measured = best_of(card->measured, metrics);
-      const std::string peak = best_of(card->peak, metrics);
-      return doc::Cell{peak == "-" ? measured : fmt::format("{} ({})", measured, peak)};
+      return doc::Cell{overview_cell(*card, metrics)};
     };
     table.rows.push_back(
         {{card->model},
          pair({Metric::memory, Metric::read, Metric::copy, Metric::triad, Metric::d2d}),
          pair({Metric::fp32}),
          pair({Metric::gemm_bf16, Metric::gemm_fp16}),
-         pair({Metric::gemm_fp8}),
+         pair({Metric::gemm_fp8, Metric::gemm_fp8_fast}),
          pair({Metric::peer}),
          pair({Metric::all_reduce}),
          {card->pcie ? pcie_text(*card->pcie) : "-"}});
   }
   document.add(std::move(table));
   document.add(doc::Paragraph{
-      "Peaks are in brackets. None of these figures is gpubench's own: 'gpubench reference CARD' "
+      "Peaks are in brackets. * is a burst, which a card may not sustain, and + a pass mark. None "
+      "of these figures is gpubench's own: 'gpubench reference CARD' "
       "gives all of a card's, each with its source."});
   add_sources(document, cards);
   return document;
@@ -147,8 +180,7 @@ std::string json_of(std::span<const Card* const> cards) {
     if (card->pcie) entry["pcie"] = pcie_text(*card->pcie);
     entry["fabric"] = name_of(card->fabric);
     if (card->nvlinks > 0) entry["nvlinks"] = card->nvlinks;
-    entry["measured"] = figures_json(card->measured);
-    entry["peak"] = figures_json(card->peak);
+    add_figures(entry, *card);
     list.push_back(std::move(entry));
   }
   return json::layout(document);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include <regex>
 #include "core/text.hpp"
 #include "report/matching/model.hpp"
 #include "report/reference/table.hpp"
@@ -39,7 +40,8 @@ std::vector<std::string> words_of(std::string_view name) {
   std::ranges::replace_if(
       text, [](unsigned char letter) { return std::isalnum(letter) == 0; }, ' ');
   std::vector<std::string> words = split(text, ' ');
-  std::erase(words, "");
+  // "8 x H100 GPUs".
+  for (const char* filler : {"", "gpus", "card", "cards"}) std::erase(words, filler);
   return words;
 }
 
@@ -72,6 +74,15 @@ Spelling spelling_of(std::string_view name) {
     }
   }
   return spelling;
+}
+
+/// Before the RTX 30 series, NVIDIA gave its laptop chips the desktop's names, or at most an M.
+bool may_be_laptop_chip(const DeviceInfo& device) {
+  static const std::regex names{
+      R"(\b(laptop|mx\d{3}|gtx (10[5-8]0|16[56]0)|rtx 20[5-8]0|[pt]\d{3}|[pt][1-5][02]00|)"
+      R"(quadro rtx [345]000|(rx|gtx|geforce|quadro|arc|tm|pro) [a-z]?\d{3,4}(m|mx|s))\b)"};
+  return std::regex_search(join(words_of(device.name.substr(0, 200)), " "), names) &&
+         !contains(lower_case(device.name), "tesla");
 }
 
 /// Less memory comes with a narrower bus. Desktop cards are also rebuilt with more, and as fast.
@@ -136,7 +147,11 @@ const Card* Table::card_of(const DeviceInfo& device) const {
 }
 
 bool answers_to(const DeviceInfo& device, std::string_view wanted) {
-  const std::vector<const Card*> models = table().named(wanted);
+  std::vector<const Card*> models = table().named(wanted);
+  // "H100s" is a plural, and "L40S" is not.
+  if (models.empty() && wanted.ends_with('s')) {
+    models = table().named(wanted.substr(0, wanted.size() - 1));
+  }
   const Card* card = table().card_of(device);
   if (card != nullptr && !models.empty()) return std::ranges::count(models, card) > 0;
   // A model's name must be found as whole words. Anything else may also begin one, up to the end
@@ -152,8 +167,10 @@ bool answers_to(const DeviceInfo& device, std::string_view wanted) {
 }
 
 CardClass class_of(const DeviceInfo& device, const Card* card) {
-  if (card != nullptr) return card->card_class;
-  if (device.shares_host_memory || std::ranges::count(words_of(device.name), "laptop") > 0) {
+  if (card != nullptr && (!device.in_laptop || card->card_class == CardClass::datacenter)) {
+    return card->card_class;
+  }
+  if (device.in_laptop || device.shares_host_memory || may_be_laptop_chip(device)) {
     return CardClass::laptop;
   }
   constexpr std::array datacenter_only{"sm_80", "sm_90", "sm_100", "sm_103"};

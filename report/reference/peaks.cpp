@@ -57,6 +57,7 @@ std::optional<Limit> published_peak(const DeviceInfo& device, const Card* card, 
 }  // namespace
 
 std::optional<Limit> peak_of(const DeviceInfo& device, const Card* card, Metric metric) {
+  if (metric == Metric::gemm_fp8_fast) metric = Metric::gemm_fp8;
   if (auto published = published_peak(device, card, metric)) return published;
   const std::string architecture = architecture_of(device, card);
   const int lanes = lanes_of(architecture, metric);

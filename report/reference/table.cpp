@@ -41,13 +41,19 @@ PublishedFigure read_figure(const toml::node& node, Metric metric, const Source&
     return unit_of(metric) == Unit::gigabytes ? value : 1e3 * value;
   };
   const toml::array* pair = node.as_array();
-  if (pair == nullptr || pair->size() != 2) return {number(node), number(node), source};
-  const auto [lowest, usual] = std::minmax({number(pair->front()), number(pair->back())});
-  return {usual, lowest, source};
+  const bool is_pair = pair != nullptr && pair->size() == 2;
+  const auto [lowest, usual] =
+      std::minmax({number(is_pair ? pair->front() : node), number(is_pair ? pair->back() : node)});
+  const Engine engine = engine_of(metric);
+  return {.value = usual,
+          .lowest = lowest,
+          .kind = source.kind,
+          .engine = engine == Engine::copy_engine ? source.copies_by : engine,
+          .source = source};
 }
 
 void read_figures(const toml::node& node, const std::map<std::string, Source>& sources,
-                  std::map<Metric, PublishedFigure>& figures) {
+                  std::multimap<Metric, PublishedFigure>& figures) {
   for_each_key(node, [&](const std::string& name, const toml::node& group) {
     const auto source = sources.find(name);
     if (source == sources.end()) {
@@ -55,9 +61,7 @@ void read_figures(const toml::node& node, const std::map<std::string, Source>& s
     }
     for_each_key(group, [&](const std::string& key, const toml::node& value) {
       const auto metric = read_choice<Metric>(key, "figure");
-      if (!figures.emplace(metric, read_figure(value, metric, source->second)).second) {
-        throw UsageError{"is given twice for this card"};
-      }
+      figures.emplace(metric, read_figure(value, metric, source->second));
     });
   });
 }
@@ -66,6 +70,17 @@ Source read_source(const std::string& name, const toml::node& node) {
   Source source{.name = name};
   read_keys(node, {{"tool", [&](const toml::node& it) { source.tool = read_words(it); }},
                    {"url", [&](const toml::node& it) { source.url = read_words(it); }},
+                   {"kind",
+                    [&](const toml::node& it) {
+                      source.kind = read_choice<FigureKind>(read_words(it), "kind of figure");
+                      if (source.kind == FigureKind::peak) {
+                        throw UsageError{"a peak needs no kind: give it under peak." + name};
+                      }
+                    }},
+                   {"copies_by",
+                    [&](const toml::node& it) {
+                      source.copies_by = read_choice<Engine>(read_words(it), "engine");
+                    }},
                    {"best_shape", [&](const toml::node& it) {
                       if (!it.is_boolean()) throw UsageError{"must be true or false"};
                       source.best_shape = it.value_or(false);
@@ -73,11 +88,30 @@ Source read_source(const std::string& name, const toml::node& node) {
   return source;
 }
 
+/// A metric that a file gives loses all its earlier figures, of whatever kind.
+void replace_figures(Card& card, const std::multimap<Metric, PublishedFigure>& peak,
+                     std::multimap<Metric, PublishedFigure> measured, bool is_users) {
+  for (const auto& [metric, figure] : peak) {
+    if (peak.count(metric) > 1) throw UsageError{"has two peaks for " + name_of(metric)};
+    PublishedFigure& kept = card.peak[metric] = figure;
+    kept.kind = FigureKind::peak;
+    kept.is_users = is_users;
+  }
+  for (auto& [metric, figure] : measured) {
+    figure.is_users = is_users;
+    card.measured.erase(metric);
+    // What holds a site's fp8 back does so in either way of accumulating.
+    if (metric == Metric::gemm_fp8) card.measured.erase(Metric::gemm_fp8_fast);
+  }
+  card.measured.merge(measured);
+}
+
 /// Changes what the node gives, and leaves the rest.
-void read_card(const toml::node& node, const std::map<std::string, Source>& sources, Card& card) {
+void read_card(const toml::node& node, const std::map<std::string, Source>& sources, bool is_users,
+               Card& card) {
   using Node = const toml::node&;
-  std::map<Metric, PublishedFigure> peak;
-  std::map<Metric, PublishedFigure> measured;
+  std::multimap<Metric, PublishedFigure> peak;
+  std::multimap<Metric, PublishedFigure> measured;
   read_keys(
       node,
       {{"names",
@@ -99,8 +133,7 @@ void read_card(const toml::node& node, const std::map<std::string, Source>& sour
        {"nvlinks", [&](Node it) { card.nvlinks = read_count(it); }},
        {"peak", [&](Node it) { read_figures(it, sources, peak); }},
        {"measured", [&](Node it) { read_figures(it, sources, measured); }}});
-  for (const auto& [metric, figure] : peak) card.peak[metric] = figure;
-  for (const auto& [metric, figure] : measured) card.measured[metric] = figure;
+  replace_figures(card, peak, std::move(measured), is_users);
 }
 
 }  // namespace
@@ -121,7 +154,7 @@ void Table::read(std::string_view text, const std::string& name, bool is_built_i
       if (card == cards_.end()) {
         card = cards_.insert(card, {.model = model, .built_in = is_built_in});
       }
-      read_card(node, sources_, *card);
+      read_card(node, sources_, !is_built_in, *card);
     });
   });
   index_names();

@@ -89,9 +89,9 @@ def report(entries: list[Entry], command: list[str], cards: int) -> None:
         assign_lanes(entries)
     targets = ["", "", "", ""]
     if command == ["run", "all"]:
-        targets = ["15", "10", "80" if cards == 8 else "", {1: "60", 8: "180"}.get(cards, "")]
+        targets = ["15", "10", "80" if cards == 8 else "", {1: "45", 8: "120"}.get(cards, "")]
     elif command == ["health"] and cards == 8:
-        targets[3] = "30"
+        targets[3] = "20"
     totals = [
         ("CPU-seconds for each card", f"{sum(it.cpu_seconds for it in entries) / cards:.1f}"),
         ("Untimed GiB over the link, for each card",

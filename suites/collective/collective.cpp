@@ -39,8 +39,13 @@ void measure_library(Trial& trial, const CollectiveShape& shape) {
     for (std::size_t i = 0; i < shape.ranks; ++i) arrays[i].output.offset = traces[i].next_offset();
     communicator.enqueue(shape.collective, arrays);
   };
+  // Only a sample's first launch is not hidden behind an earlier collective. One thread needs some
+  // 0.1 ms to launch on eight cards, which is 2% of a usual sample.
+  const double stretch = trial.result().headline ? 4 : 1;
   trial.measure(Work{shape.bus_bytes()}, all_checks(checks), enqueue,
-                {.clock = Clock::host, .wait_for_others = [&] { communicator.wait(); }});
+                {.clock = Clock::host,
+                 .sample_seconds = stretch * trial.session().sampling().sample_seconds,
+                 .wait_for_others = [&] { communicator.wait(); }});
 }
 
 template <Collective collective>
@@ -84,6 +89,16 @@ std::int64_t collective_bytes(const Scope& scope) {
   return std::clamp(static_cast<std::int64_t>(share), MiB, GiB);
 }
 
+/// An all-reduce over a whole NVLink board still gains 3% from 1 to 8 GiB, and is quoted there.
+std::int64_t all_reduce_bytes(const Scope& scope) {
+  const bool is_whole_board = scope.device.has(Feature::nvlink) && !scope.device.lacks_peer_path &&
+                              scope.whole(param::ranks) == all_ranks(scope) &&
+                              scope.setting.text(param::impl) != "builtin";
+  if (!is_whole_board) return collective_bytes(scope);
+  const auto share = std::bit_floor(static_cast<std::uint64_t>(scope.device.memory_bytes / 4));
+  return std::min(static_cast<std::int64_t>(share), 8 * GiB);
+}
+
 std::string refuse_collective(const Scope& scope) {
   const std::int64_t ranks = scope.whole(param::ranks);
   if (ranks == 0) return needs_second_device;
@@ -98,25 +113,29 @@ std::string refuse_collective(const Scope& scope) {
 
 Benchmark collective_benchmark(BenchmarkName name, const std::string& title,
                                const std::string& purpose, void (*run)(Trial&)) {
-  return {.name = name,
-          .summary = "Bus bandwidth when " + purpose,
-          .unit = Unit::gigabytes,
-          .concurrency = Concurrency::with_peers,
-          .axes = {choice_axis(param::impl, {"nccl", "builtin"}, collective_impls),
-                   {.name = param::ranks, .most = 1024, .defaults = rank_counts}},
-          .sweep = bandwidth_sweep(collective_bytes),
-          // The first device is rank 0, and has the cases of all.
-          .is_left_out = [](const Scope& scope) { return scope.place() > 0; },
-          .refusal = refuse_collective,
-          .run = run,
-          // Bus bandwidth is a convention: a switch that sums takes it beyond the links' rate.
-          .bound = bound_by(Bottleneck::none),
-          .charts = {{.title = title,
-                      .caption = "Here " + purpose +
-                                 ". Latency holds small arrays back, and the links large ones.",
-                      .x = {"Size of the whole array", Spacing::bytes},
-                      .y = {"Bus bandwidth"},
-                      .curve_for = {param::impl, param::ranks}}}};
+  return {
+      .name = name,
+      .summary = "Bus bandwidth when " + purpose,
+      .unit = Unit::gigabytes,
+      .method = 2,
+      .method_for = [](const DeviceInfo& /*device*/,
+                       const Fields& params) { return params.text(param::impl) == "nccl" ? 2 : 1; },
+      .concurrency = Concurrency::with_peers,
+      .axes = {choice_axis(param::impl, {"nccl", "builtin"}, collective_impls),
+               {.name = param::ranks, .most = 1024, .defaults = rank_counts}},
+      .sweep = bandwidth_sweep(collective_bytes),
+      // The first device is rank 0, and has the cases of all.
+      .is_left_out = [](const Scope& scope) { return scope.place() > 0; },
+      .refusal = refuse_collective,
+      .run = run,
+      // Bus bandwidth is a convention: a switch that sums takes it beyond the links' rate.
+      .bound = bound_by(Bottleneck::none),
+      .charts = {{.title = title,
+                  .caption = "Here " + purpose +
+                             ". Latency holds small arrays back, and the links large ones.",
+                  .x = {"Size of the whole array", Spacing::bytes},
+                  .y = {"Bus bandwidth"},
+                  .curve_for = {param::impl, param::ranks}}}};
 }
 
 }  // namespace
@@ -125,6 +144,7 @@ std::vector<Benchmark> collective_benchmarks() {
   Benchmark all_reduce = collective_benchmark(bench::collective_all_reduce, "All-reduce",
                                               "every card gets the sum of all cards' arrays",
                                               measure_collective<Collective::all_reduce>);
+  all_reduce.sweep = bandwidth_sweep(all_reduce_bytes);
   all_reduce.key_figures = {{"All-reduce", Aspect::links}};
   return {all_reduce,
           collective_benchmark(bench::collective_all_gather, "All-gather",

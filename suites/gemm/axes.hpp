@@ -7,8 +7,13 @@ namespace gpubench {
 
 /// `impl` and `type`, with every pair that the device has as their defaults ...
 std::vector<Axis> every_gemm_axes();
-/// ... or with just the pair that people would use on it.
+/// ... or with just the pair that people would use on it ...
 std::vector<Axis> usual_gemm_axes();
+/// ... or with that implementation's 16-bit type and its fp8.
+std::vector<Axis> tensor_gemm_axes();
+/// Adds `accumulation`, which gives fp8 a second case.
+std::vector<Axis> with_accumulation(std::vector<Axis> axes);
+
 std::string refuse_gemm(const Scope& scope);
 Bound gemm_bound(const Fields& setting);
 

@@ -13,7 +13,7 @@ Batch::Batch(Queue& queue, Operation operation, Timing timing, double sample_sec
     : queue_{queue},
       operation_{std::move(operation)},
       timing_{std::move(timing)},
-      sample_seconds_{timing_.before_each ? 0 : sample_seconds},
+      sample_seconds_{timing_.before_each ? 0 : timing_.sample_seconds.value_or(sample_seconds)},
       traces_{std::move(traces)},
       holds_left_{
           timing_.clock == Clock::device && !timing_.waits_while_queueing && queue.can_hold() ? 2

@@ -22,6 +22,8 @@ struct Timing {
   /// The host may wait for the device while it queues the work, as for a copy of pageable memory.
   /// Other work on the device's clock is queued behind a hold, where the queue has one.
   bool waits_while_queueing = false;
+  /// In place of the profile's, for work that needs longer or shorter samples than most.
+  std::optional<double> sample_seconds;
   /// Untimed, before each run of the operation, which is then never repeated within a sample.
   std::function<void()> before_each;
   /// Timed, before the queue is waited for: waits for the other queues that the work is on.

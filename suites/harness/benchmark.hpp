@@ -16,12 +16,17 @@ namespace gpubench {
 
 class Trial;
 
+/// How closely a profile follows the ladders.
+enum class Detail : std::uint8_t { coarse, normal, fine };
+constexpr auto names_of(Detail /*tag*/) { return std::array{"coarse", "normal", "fine"}; }
+
 /// What a benchmark may look at to choose its cases.
 struct Scope {
   const Host& host;
   const DeviceInfo& device;
   std::span<const DeviceInfo> peers;  ///< The other selected devices of the same driver.
   Fields setting;                     ///< The parameters chosen so far.
+  Detail detail = Detail::normal;
 
   /// How many of the peers come before the device, by their ids.
   std::size_t place() const;
@@ -50,6 +55,8 @@ struct Axis {
   std::function<Values(const Scope&)> defaults;
   /// Defaults that only a profile of fine detail has time for.
   Values fine_only;
+  /// The value that a case has when it does not name the parameter, and so never names.
+  std::optional<Value> implied;
 };
 
 Axis choice_axis(std::string name, std::vector<std::string> choices,
@@ -60,16 +67,12 @@ Axis bytes_axis(std::function<Values(const Scope&)> defaults = {});
 /// Defaults that are the same on every device.
 std::function<Values(const Scope&)> always(Values values);
 
-/// How closely a profile follows the ladders.
-enum class Detail : std::uint8_t { coarse, normal, fine };
-constexpr auto names_of(Detail /*tag*/) { return std::array{"coarse", "normal", "fine"}; }
-
 /// The curve that a benchmark measures for each setting of its other parameters.
 struct Sweep {
   std::vector<Axis> axes;
   std::function<std::vector<Fields>(const Scope&)> ladder;
   std::function<Fields(const Scope&)> headline;
-  /// At each Detail, every so-manieth point of the ladder is measured.
+  /// At each Detail, every n-th point of the ladder is measured.
   std::array<std::size_t, 3> steps{1, 1, 1};
 };
 

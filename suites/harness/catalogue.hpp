@@ -22,6 +22,8 @@ Bound declared_bound(const Result& result);
 
 /// Every key figure in the order of a summary, each followed by its stand-ins.
 const std::vector<std::vector<KeyFigure>>& key_figures();
+/// Whether a case of the catalogue is a key figure, and no stand-in for one.
+bool is_key_figure(const Result& result);
 
 // Each file of a suite gives its entries through one of these.
 std::vector<Benchmark> copy_benchmarks();
@@ -41,6 +43,7 @@ std::vector<Benchmark> driver_benchmarks();
 std::vector<Benchmark> compute_benchmarks();
 std::vector<Benchmark> unit_benchmarks();
 std::vector<Benchmark> tensor_benchmarks();
+std::vector<Benchmark> burst_benchmarks();
 std::vector<Benchmark> product_benchmarks();
 std::vector<Benchmark> transformer_benchmarks();
 std::vector<Benchmark> sustained_benchmarks();

@@ -10,7 +10,7 @@ namespace gpubench {
 namespace {
 
 Scope within(const Scope& scope, Fields setting) {
-  return {scope.host, scope.device, scope.peers, std::move(setting)};
+  return {scope.host, scope.device, scope.peers, std::move(setting), scope.detail};
 }
 
 std::optional<Values> given_values(const Axis& axis, const Coverage& coverage) {
@@ -21,10 +21,10 @@ std::optional<Values> given_values(const Axis& axis, const Coverage& coverage) {
   return values;
 }
 
-Values default_values(const Axis& axis, const Scope& scope, Detail detail) {
+Values default_values(const Axis& axis, const Scope& scope) {
   Values values =
       axis.defaults ? axis.defaults(scope) : Values{axis.choices.begin(), axis.choices.end()};
-  if (detail == Detail::fine) return values;
+  if (scope.detail == Detail::fine) return values;
   for (const Value& value : axis.fine_only) std::erase(values, value);
   return values;
 }
@@ -37,10 +37,11 @@ std::vector<Fields> settings_of(const Benchmark& benchmark, const Scope& scope,
     const std::optional<Values> given = given_values(axis, coverage);
     std::vector<Fields> longer;
     for (const Fields& setting : settings) {
-      const Values values =
-          given ? *given : default_values(axis, within(scope, setting), coverage.detail);
+      const Values values = given ? *given : default_values(axis, within(scope, setting));
       if (values.empty() && !given) longer.push_back(setting);
-      for (const Value& value : values) longer.push_back(setting.with({{axis.name, value}}));
+      for (const Value& value : values) {
+        longer.push_back(value == axis.implied ? setting : setting.with({{axis.name, value}}));
+      }
     }
     settings = std::move(longer);
   }
@@ -137,8 +138,8 @@ bool allows(const Axis& axis, const Value& value) {
   return whole != nullptr && *whole >= axis.least && *whole <= axis.most;
 }
 
-std::vector<Result> plan_cases(const Benchmark& entry, const Scope& scope,
-                               const Coverage& coverage) {
+std::vector<Result> plan_cases(const Benchmark& entry, Scope scope, const Coverage& coverage) {
+  scope.detail = coverage.detail;
   const Benchmark benchmark = form_for(scope.device, entry);
   std::vector<Result> cases;
   for (const Fields& setting : settings_of(benchmark, scope, coverage)) {

@@ -21,8 +21,7 @@ struct Coverage {
 
 /// A benchmark's cases for one device, not yet measured. Each setting has one headline. A setting
 /// that does not apply has that alone, already skipped.
-std::vector<Result> plan_cases(const Benchmark& entry, const Scope& scope,
-                               const Coverage& coverage);
+std::vector<Result> plan_cases(const Benchmark& entry, Scope scope, const Coverage& coverage);
 
 bool allows(const Axis& axis, const Value& value);
 

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/stopwatch.hpp"
+#include "suites/harness/catalogue.hpp"
 #include "suites/harness/cross_check.hpp"
 #include "suites/harness/energy.hpp"
 #include "suites/harness/timed_loop.hpp"
@@ -71,7 +72,9 @@ void Trial::sample(const std::vector<std::pair<Batch*, const Check*>>& batches) 
            symptoms_in(leader.readings(), leader.repeats()).unsettled) {
       take_samples();
     }
-    if (is_card_headline) {
+    // This costs a batch. In later rounds the key figures, which are spread over a worker's life,
+    // give readings enough.
+    if (is_card_headline && (session_.round() == 0 || is_key_figure(result_))) {
       leader.run_during([&] { record_conditions(context().device().conditions()); });
     }
 

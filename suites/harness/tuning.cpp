@@ -29,28 +29,35 @@ std::optional<std::size_t> recorded_form(Trial& trial, const std::vector<Fields>
 std::size_t fastest_form(Trial& trial, std::size_t count,
                          const std::function<Operation(std::size_t)>& prepare) {
   if (count == 1) return 0;
-  const auto seconds_of = [&](std::size_t index) {
-    Batch batch{trial.context().queue(),
-                prepare(index),
-                {.clock = Clock::host},
-                trial.session().sampling().sample_seconds};
+  const double full_sample = trial.session().sampling().sample_seconds;
+  const auto seconds_of = [&](std::size_t index, double sample_seconds) {
+    Batch batch{trial.context().queue(), prepare(index), {.clock = Clock::host}, sample_seconds};
     batch.warm_up();
     return batch.take_sample();
   };
 
+  // A short sample of each sorts out the slow ones.
   std::vector<double> seconds(count, std::numeric_limits<double>::infinity());
   std::size_t refused = 0;
   for (std::size_t i = 0; i < count; ++i) {
     try {
-      seconds[i] = seconds_of(i);
+      seconds[i] = seconds_of(i, full_sample / 5);
     } catch (const Skip&) {
       if (++refused == count) throw;
     }
   }
-  // Back again in the other order, since whichever comes first meets the coolest card.
-  const double best = std::ranges::min(seconds);
-  for (std::size_t i = count; trial.result().headline && i-- > 0;) {
-    if (seconds[i] < 1.5 * best) seconds[i] = std::min(seconds[i], seconds_of(i));
+
+  // A headline's best three get a full one, in the other order, since whichever comes first meets
+  // the coolest card.
+  std::vector<double> sorted = seconds;
+  std::ranges::sort(sorted);
+  const double slowest_finalist =
+      std::min(sorted[std::min<std::size_t>(2, count - 1)], 1.5 * sorted[0]);
+  for (std::size_t i = count;
+       trial.result().headline && sorted[1] <= slowest_finalist && i-- > 0;) {
+    if (seconds[i] <= slowest_finalist) {
+      seconds[i] = std::min(seconds[i], seconds_of(i, full_sample));
+    }
   }
   return static_cast<std::size_t>(std::ranges::min_element(seconds) - seconds.begin());
 }

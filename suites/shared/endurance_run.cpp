@@ -67,6 +67,9 @@ void EnduranceRun::read_sensors() {
   Conditions now;
   batch_.run_during([&] { now = trial_.context().device().conditions(); });
   trial_.record_conditions(now);
+  if (now.is_throttled()) ++throttled_windows_;
+  if (now.clock_mhz) trial_.note("throttled_windows", throttled_windows_);
+
   for (const auto& [column, reading] : {std::pair{"clock_mhz", now.clock_mhz},
                                         {"temperature_c", now.temperature_c},
                                         {"power_w", now.power_w}}) {

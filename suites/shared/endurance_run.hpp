@@ -43,6 +43,7 @@ class EnduranceRun {
   Batch batch_;
   Stopwatch stopwatch_;
   double busy_seconds_ = 0;
+  int throttled_windows_ = 0;
   std::vector<std::size_t> window_ends_;  ///< Places among the batch's readings.
   Trace trace_;
   std::optional<EnergyReading> first_energy_;

@@ -6,8 +6,12 @@
 /// the same ones whatever else is running on them.
 namespace gpubench {
 
-/// Whether so many cards take so long at their turns that some repetition is left out.
+/// True on nodes with more than four cards, which leave out some of the cases and rounds that the
+/// cards would have to take turns for.
 constexpr bool is_large_node(std::size_t cards) { return cards > 4; }
+/// For what is alike on all cards: true for the later cards of a large node, unless the profile
+/// asks for fine detail.
+bool is_left_to_first_card(const Scope& scope);
 
 /// Whether kernels take their forms for many threads, and not those for a CPU or an FPGA.
 bool runs_gpu_kernels(const DeviceInfo& device);
@@ -20,6 +24,8 @@ bool is_slow_device(const DeviceInfo& device);
 std::int64_t link_bytes(const Scope& scope);
 /// For a copy between two devices.
 std::int64_t peer_bytes(const Scope& scope);
+/// For one by the copy engine with peer access. It is nvbandwidth's size, where that fits.
+std::int64_t direct_peer_bytes(const Scope& scope);
 
 /// The size of each of so many arrays, which together are at least four times the last cache.
 std::int64_t beyond_cache_bytes(const DeviceInfo& device, std::int64_t arrays);
@@ -29,6 +35,9 @@ std::int64_t saturating_bytes(const DeviceInfo& device, std::int64_t arrays);
 
 /// A fixed `bytes` parameter.
 Axis bytes_from(std::function<std::int64_t(const Scope&)> bytes);
+
+/// Of a sweep of `bytes`, at each Detail.
+constexpr std::array<std::size_t, 3> bandwidth_steps{4, 2, 1};
 
 /// A sweep of `bytes` from 4 KiB to 1 GiB, or to the headline where that is larger or the
 /// device is slow.

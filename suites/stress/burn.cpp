@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "backends/host/available_memory.hpp"
+#include "backends/host/pci.hpp"
 #include "suites/gemm/axes.hpp"
 #include "suites/gemm/product.hpp"
 #include "suites/harness/catalogue.hpp"
@@ -19,6 +20,10 @@ namespace {
 /// Shares of a card's free memory. The rest is for the driver and the GEMM library.
 constexpr double tested_memory_share = 0.93;
 constexpr double gemm_memory_share = 0.03;
+/// A desktop's windows take memory as they go. Under WSL2, allocations have failed or spilled to
+/// the host from 88% of what was called free, and 80% has worked.
+constexpr double tested_share_beside_display = 0.75;
+
 /// The memory test's time over the GEMM's. More would let the card cool.
 constexpr double memory_time_share = 0.2;
 
@@ -56,10 +61,16 @@ class CheckedGemm {
   CheckingKernel compare_;
 };
 
+bool serves_desktop(const DeviceInfo& device) {
+  return device.has(Feature::watchdog) || has_wsl_gpu() || PciDevice{device.pci}.drives_display();
+}
+
 std::size_t bytes_to_test(Trial& trial, std::size_t free_bytes) {
   if (trial.result().params.find(param::bytes) != nullptr) return trial.size(param::bytes);
   if (!trial.info().shares_host_memory) {
-    return static_cast<std::size_t>(tested_memory_share * static_cast<double>(free_bytes));
+    const double share =
+        serves_desktop(trial.info()) ? tested_share_beside_display : tested_memory_share;
+    return static_cast<std::size_t>(share * static_cast<double>(free_bytes));
   }
   // The machine must stay usable.
   const std::size_t modest = std::min(free_bytes, available_host_memory()) / 8;

@@ -100,6 +100,52 @@ TEST_F(Sysfs, ACardsOwnSwitchHasItsRealLink) {
   EXPECT_EQ(PciDevice("gpu", root.path()).conditions().link, (Link{3, 8, 4, 16}));
 }
 
+TEST_F(Sysfs, GivesEachLinkUpToTheRootPort) {
+  const std::string port = "sys/devices/pci0000:40/0000:40:01.0/";
+  const std::string upstream = port + "0000:41:00.0/";
+  const std::string gpu = upstream + "0000:42:00.0/0000:43:00.0/";
+  for (const auto& [folder, vendor, speed, width] :
+       {std::tuple{port, "0x1022", "16.0", "8"},
+        {upstream, "0x1000", "16.0", "8"},
+        {upstream + "0000:42:00.0/", "0x1000", "32.0", "16"},
+        {gpu, "0x10de", "32.0", "16"}}) {
+    root.write(folder + "vendor", vendor);
+    for (const std::string state : {"current", "max"}) {
+      root.write(folder + state + "_link_speed", std::string{speed} + " GT/s PCIe");
+      root.write(folder + state + "_link_width", width);
+    }
+  }
+  std::filesystem::create_symlink(root.path() / gpu, root.path() / "sys/bus/pci/devices/gpu");
+  const auto path = [&] { return PciDevice{"gpu", root.path()}.path(); };
+  EXPECT_EQ(path(), (PciPath{{{"0000:41:00.0", {4, 8, 4, 8}}}, true}));
+
+  root.write("proc/cpuinfo", "flags\t\t: fpu hypervisor avx\n");
+  EXPECT_EQ(path(), (PciPath{{{"0000:41:00.0", {4, 8, 4, 8}}}, false}));
+  EXPECT_EQ(PciDevice("absent", root.path()).path(), PciPath{});
+}
+
+TEST_F(Sysfs, APathIsCompleteOnlyWithItsRootPort) {
+  EXPECT_FALSE(PciDevice(address, root.path()).path().complete);
+  root.write("sys/devices/slot/vendor", "0x8086");
+  EXPECT_EQ(PciDevice(address, root.path()).path(), (PciPath{.complete = true}));
+}
+
+TEST_F(Sysfs, KnowsADisplayAndALaptop) {
+  const PciDevice card{address, root.path()};
+  root.write("sys/devices/slot/card/drm/card0/card0-DP-1/enabled", "disabled\n");
+  EXPECT_FALSE(card.drives_display());
+  root.write("sys/devices/slot/card/drm/card0/card0-DP-2/enabled", "enabled\n");
+  EXPECT_TRUE(card.drives_display());
+
+  EXPECT_FALSE(is_laptop_chassis(root.path()));
+  root.write("sys/class/power_supply/BAT1/present", "1\n");
+  EXPECT_TRUE(is_laptop_chassis(root.path()));
+  root.write("sys/class/dmi/id/chassis_type", "23\n");
+  EXPECT_FALSE(is_laptop_chassis(root.path())) << "a server with a battery";
+  root.write("sys/class/dmi/id/chassis_type", "10\n");
+  EXPECT_TRUE(is_laptop_chassis(root.path()));
+}
+
 TEST_F(Sysfs, AServersConsoleIsNoGpu) {
   EXPECT_THAT(gpus_present(root.path()), testing::ElementsAre("an AMD GPU at 0000:17:00.0"));
   root.write("dev/dxg", "");

@@ -23,12 +23,12 @@ Run planned_run() {
 
 /// Stages with spaces between them. Each job is its cases' places, with a slash before those that
 /// run at the same time as the other jobs'.
-std::string outline(const Run& run, int rounds) {
+std::string outline(const Run& run, int rounds, Detail detail = Detail::normal) {
   std::vector<FoundDevice> devices;
   devices.reserve(run.devices.size());
   for (const DeviceInfo& device : run.devices) devices.push_back({device, {device.backend}});
   std::vector<std::string> stages;
-  for (const Stage& stage : make_schedule(run, devices, rounds)) {
+  for (const Stage& stage : make_schedule(run, devices, {.rounds = rounds, .detail = detail})) {
     std::vector<std::string> jobs;
     for (const Job& job : stage) {
       jobs.emplace_back();
@@ -71,6 +71,20 @@ TEST(Schedule, TakesEverySecondRoundOfWhatALargeNodeMeasuresInTurns) {
   EXPECT_EQ(outline(run, 3), "01/2 3 01/2 3 01/2 3");
   run.devices.pop_back();
   EXPECT_EQ(outline(run, 5), "01/2 3 01/2 3 01/2 3 01/2 3 01/2 3");
+}
+
+TEST(Schedule, RepeatsWhatTellsOfTheHostOnALargeNodesFirstCardAlone) {
+  gpubench::Run run{.devices = {{.id = "a"}, {.id = "b"}, {.id = "c"}, {.id = "d"}, {.id = "e"}}};
+  run.parallel = true;
+  for (const char* device : {"a", "b"}) {
+    run.results.push_back({.device = device, .benchmark = "driver.pin", .headline = true});
+    run.results.push_back({.device = device,
+                           .benchmark = "transfer.peer",
+                           .params = setting::direct_one_way(),
+                           .headline = true});
+  }
+  EXPECT_EQ(outline(run, 5), "0,2 13 0 13 0 13");
+  EXPECT_EQ(outline(run, 5, Detail::fine), "0,2 13 0,2 13 0,2 13");
 }
 
 TEST(Schedule, GivesAllCasesWithPeersToOneWorker) {

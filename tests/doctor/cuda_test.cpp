@@ -64,7 +64,18 @@ TEST_F(DoctorOfCuda, ACardThatOnlyItsNodesShowNeverPassesAsACpu) {
   EXPECT_THAT(outcome.err,
               AllOf(HasSubstr("an NVIDIA GPU at /dev/nvidia3"), HasSubstr("FAULT  no_libcuda")));
   remove(folder.path() / "vendors/pocl.icd");  // Trying it takes seconds.
-  expect_fault("no_libcuda", "LD_LIBRARY_PATH=/usr/local/nvidia/lib64", no_driver);
+  expect_fault("no_libcuda", "usr/local/nvidia/lib64, but does not load", no_driver);
+}
+
+TEST_F(DoctorOfCuda, UsesALibcudaThatIsOffTheLibraryPathAndSaysSo) {
+  folder.write("root/usr/local/nvidia/lib64/libcuda.so.1", "");
+  const std::string variables = std::string{one_card} + "STANDIN_CUDA_FOLDER=nvidia/lib64";
+  for (const char* command : {"doctor", "run launch.latency --profile sanitize -o out.json"}) {
+    const Outcome outcome = gpubench(command, variables);
+    EXPECT_EQ(outcome.exit, 0) << outcome.out << outcome.err;
+    EXPECT_THAT(outcome.out + outcome.err,
+                AllOf(HasSubstr("cuda:0"), HasSubstr("is not on the library path")));
+  }
 }
 
 TEST_F(DoctorOfCuda, FindsAMissingKernelImageByLaunching) {

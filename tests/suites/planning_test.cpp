@@ -41,20 +41,71 @@ class Planning : public testing::Test {
                     .gemm_libraries = {{.name = "cublaslt", .types = {"fp32", "bf16", "int8"}}}};
 };
 
-TEST_F(Planning, OnlyTheFirstCardOfALargeNodeSweepsItsLinkBeyondTheHeadline) {
+TEST_F(Planning, OnlyTheFirstCardOfALargeNodeSweepsItsLinkAndTimesItsStart) {
   const std::vector<DeviceInfo> peers{{.id = "b"}, {.id = "c"}, {.id = "d"}, {.id = "e"}};
-  const auto largest = [&](const char* id, std::size_t others) {
+  const auto cases = [&](const char* benchmark, const char* id, std::size_t others,
+                         Detail detail = Detail::normal) {
     device.id = id;
     const Scope scope{host, device, std::span{peers}.first(others)};
-    double bytes = 0;
-    for (const Result& result : plan_cases(benchmark_named("transfer.h2d"), scope, {})) {
-      bytes = std::max(bytes, result.params.number("bytes").value_or(0));
-    }
-    return bytes;
+    return plan_cases(benchmark_named(benchmark), scope, {.detail = detail});
   };
-  EXPECT_EQ(largest("a", 4), GiB);
-  EXPECT_EQ(largest("z", 4), 256 * MiB);
-  EXPECT_EQ(largest("z", 3), GiB);
+  EXPECT_TRUE(std::ranges::all_of(cases("transfer.h2d", "z", 4), &Result::headline));
+  EXPECT_FALSE(std::ranges::all_of(cases("transfer.h2d", "a", 4), &Result::headline));
+  EXPECT_FALSE(std::ranges::all_of(cases("transfer.h2d", "z", 3), &Result::headline));
+  EXPECT_THAT(cases("transfer.h2d", "z", 4, Detail::fine),
+              testing::Contains(
+                  testing::Field(&Result::params, setting::pinned_copy().with({{"bytes", GiB}}))));
+
+  EXPECT_EQ(cases("driver.init", "z", 4).size(), 0U);
+  EXPECT_EQ(cases("driver.init", "a", 4).size(), 1U);
+  EXPECT_EQ(cases("driver.init", "z", 4, Detail::fine).size(), 1U);
+}
+
+TEST_F(Planning, CopiesAndAllReduceHaveThePeersSizesWhereTheyFit) {
+  const std::vector<DeviceInfo> peers{{.id = "b"}, {.id = "c"}, {.id = "d"}};
+  device.id = "a";
+  device.collective_library = {.name = "nccl"};
+  device.features = {Feature::peer_access, Feature::nvlink};
+  const auto headline_bytes = [&](const char* benchmark, const Fields& setting) {
+    for (const Result& it : plan_cases(benchmark_named(benchmark), {host, device, peers}, {})) {
+      if (it.headline && it.params.includes(setting)) return it.params.number("bytes");
+    }
+    return std::optional<double>{};
+  };
+  EXPECT_EQ(headline_bytes("transfer.peer", {{"access", "direct"}}), 512 * MiB);
+  EXPECT_EQ(headline_bytes("transfer.peer", {{"access", "staged"}}), 128 * MiB);
+  EXPECT_EQ(headline_bytes("collective.all_reduce", {{"ranks", 4}}), 8 * GiB);
+  EXPECT_EQ(headline_bytes("collective.all_reduce", {{"ranks", 2}}), GiB);
+
+  device.memory_bytes = 15 * GiB;
+  EXPECT_EQ(headline_bytes("collective.all_reduce", {{"ranks", 4}}), 2 * GiB);
+  device.features = {Feature::peer_access};
+  EXPECT_EQ(headline_bytes("collective.all_reduce", {{"ranks", 4}}), 256 * MiB);
+}
+
+TEST_F(Planning, ABurstHasTheChipsBestShapeAndFp8ASecondCase) {
+  EXPECT_EQ(describe(headline("gemm.burst")), "cublaslt, bf16, 4096x4096x4096");
+  device.architecture = "sm_90";
+  device.gemm_libraries[0].types.emplace_back("fp8");
+  std::vector<std::string> headlines;
+  for (const Result& it : plan("gemm.burst")) {
+    if (it.headline) headlines.push_back(describe(it.params));
+  }
+  EXPECT_THAT(headlines, testing::ElementsAre("cublaslt, bf16, 2048x2048x13312",
+                                              "cublaslt, fp8, 1024x9216x14336",
+                                              "cublaslt, fp8, fast accumulation, 1024x9216x14336"));
+}
+
+TEST_F(Planning, OnlyTheCasesWhoseTimingChangedHaveANewMethod) {
+  const auto method = [&](const char* benchmark, const Fields& params) {
+    return benchmark_named(benchmark).method_of(device, params);
+  };
+  EXPECT_EQ(method("transfer.h2d", {{"host_memory", "pageable"}}), 2);
+  EXPECT_EQ(method("transfer.h2d", {{"host_memory", "pinned"}}), 1);
+  EXPECT_EQ(method("transfer.peer", {{"access", "direct"}}), 2);
+  EXPECT_EQ(method("transfer.peer", {{"access", "staged"}}), 1);
+  EXPECT_EQ(method("collective.all_reduce", {{"impl", "nccl"}}), 2);
+  EXPECT_EQ(method("collective.all_reduce", {{"impl", "builtin"}}), 1);
 }
 
 TEST_F(Planning, ASlowDeviceGetsSmallSizes) {
@@ -80,6 +131,8 @@ TEST_F(Planning, ASlowDeviceGetsSmallSizes) {
 
 TEST_F(Planning, OnlyCasesWhoseFiguresChangedHaveALaterMethod) {
   using testing::ElementsAre;
+  const std::string pageable_in = "transfer.h2d host_memory=pageable engine=copy";
+  const std::string pageable_out = "transfer.d2h host_memory=pageable engine=copy";
   const auto revised = [&] {
     std::set<std::string> found;
     for (const Benchmark& benchmark : catalogue()) {
@@ -91,19 +144,20 @@ TEST_F(Planning, OnlyCasesWhoseFiguresChangedHaveALaterMethod) {
     }
     return found;
   };
-  EXPECT_THAT(
-      revised(),
-      ElementsAre("compute.intensity type=fp32", "gemm.square impl=builtin type=fp32",
-                  "memory.latency ", "memory.shared ", "warp.block_size load=arithmetic",
-                  "warp.ilp chains=1", "warp.ilp chains=2", "warp.occupancy load=arithmetic"));
+  EXPECT_THAT(revised(),
+              ElementsAre("compute.intensity type=fp32", "gemm.square impl=builtin type=fp32",
+                          "memory.latency ", "memory.shared ", pageable_out, pageable_in,
+                          "warp.block_size load=arithmetic", "warp.ilp chains=1",
+                          "warp.ilp chains=2", "warp.occupancy load=arithmetic"));
   for (const Result& result : plan("memory.cache")) {
     EXPECT_EQ(result.method, result.params.number("bytes") > 50 * MiB ? 2 : 1);
   }
   device.kind = DeviceKind::cpu;
-  EXPECT_THAT(revised(), ElementsAre("memory.latency ", "warp.block_size load=arithmetic",
-                                     "warp.occupancy load=arithmetic"));
+  EXPECT_THAT(revised(),
+              ElementsAre("memory.latency ", pageable_out, pageable_in,
+                          "warp.block_size load=arithmetic", "warp.occupancy load=arithmetic"));
   device.kind = DeviceKind::fpga;
-  EXPECT_THAT(revised(), ElementsAre());
+  EXPECT_THAT(revised(), ElementsAre(pageable_out, pageable_in));
 }
 
 TEST_F(Planning, EverySettingHasOneHeadlineWhateverTheProfile) {

@@ -86,7 +86,8 @@ Result peer_copy_case(std::string tool, const std::string& peer, const std::stri
   Fields params{
       {param::peer, peer}, {param::access, access}, {param::ways, both_ways ? "both" : "one"}};
   if (peer.empty()) params = params.without({param::peer});
-  return at_usual_size(std::move(tool), rate_case(bench::transfer_peer, params), 128 * MiB);
+  return at_usual_size(std::move(tool), rate_case(bench::transfer_peer, params),
+                       (access == "direct" ? 512 : 128) * MiB);
 }
 
 Result own_time_case(std::string tool, const std::string& name) {

@@ -97,19 +97,22 @@ Result case_of_nccl_run(const NcclRun& run, const NcclRow* best,
 
 /// Gives rank 0's id.
 std::string add_first_machine(const NcclRun& run, Collector& collector) {
-  const std::string backend = run.is_rccl ? "rocm" : "cuda";
+  const auto set_up = [&](DeviceInfo device) {
+    device.backend = run.is_rccl ? "rocm" : "cuda";
+    device.collective_library = run.setup.collective_library;
+    device.lacks_multicast = run.setup.lacks_multicast;
+    return device;
+  };
   if (run.ranks.empty()) {
-    return collector.new_device(
-        {.backend = backend, .kind = DeviceKind::gpu, .name = unnamed_device});
+    return collector.new_device(set_up({.kind = DeviceKind::gpu, .name = unnamed_device}));
   }
   const NcclRank& first = run.ranks.front();
   if (first.host != "localhost") collector.machine(first.host);
   std::vector<std::string> ids;
-  for (NcclRank rank : run.ranks) {
+  for (const NcclRank& rank : run.ranks) {
     if (rank.host != first.host) continue;
-    rank.device.backend = backend;
     // Under Slurm, each rank may see its own card alone, as device 0.
-    ids.push_back(collector.new_device(rank.device, rank.number));
+    ids.push_back(collector.new_device(set_up(rank.device), rank.number));
   }
   return ids.front();
 }

@@ -35,6 +35,7 @@ struct NcclRun {
   bool is_rccl = false;
   std::string program;  ///< Such as "all_reduce". Empty where the log does not name it.
   std::vector<NcclRank> ranks;
+  DeviceInfo setup;  ///< What all ranks have in common: NCCL's version and settings.
   std::vector<NcclRow> rows;
   bool has_wrong_values = false;  ///< By its summary.
   bool is_finished = false;

@@ -9,6 +9,7 @@
 #include "core/text.hpp"
 #include "report/import/lines.hpp"
 #include "report/import/tools/cases.hpp"
+#include "report/import/tools/nccl_environment.hpp"
 #include "report/import/tools/nccl_tests.hpp"
 #include "report/import/tools/readers.hpp"
 
@@ -94,9 +95,12 @@ bool reports_nccl_failure(std::string_view line) {
 
 class NcclLog {
  public:
-  explicit NcclLog(Collector& collector) : collector_{collector} {}
+  explicit NcclLog(Collector& collector) : collector_{collector} {
+    for (const std::string& command : collector.shell_settings()) environment_.read(command);
+  }
 
   void read(std::string_view line) {
+    environment_.read(line);
     line = trim(line.substr(line.starts_with('#') ? 1 : 0));
     std::vector<std::string_view> words = words_of(line);
     if (contains(line, "NCCL INFO") || contains(line, "NCCL WARN")) {
@@ -129,6 +133,7 @@ class NcclLog {
 
   void end_run() {
     if (run_.ranks.empty() && run_.rows.empty()) return;
+    if (run_.rows.empty()) environment_.apply_to(run_.setup);
     collect_nccl_run(std::exchange(run_, {}), collector_);
   }
 
@@ -153,12 +158,13 @@ class NcclLog {
     // Sizes only grow within a table. Several types or reductions make several tables in one run.
     if (!run_.rows.empty() && (run_.is_finished || row.bytes < run_.rows.back().bytes)) {
       NcclRun next{.is_rccl = run_.is_rccl};
-      if (!run_.is_finished) next = {run_.is_rccl, run_.program, run_.ranks};
+      if (!run_.is_finished) next = {run_.is_rccl, run_.program, run_.ranks, run_.setup};
       run_.is_finished = true;
       end_run();
       run_ = std::move(next);
     }
     if (!mentioned_.empty() && run_.rows.empty()) name_run();
+    environment_.apply_to(run_.setup);
     run_.rows.push_back(std::move(row));
     if (run_.rows.size() > 100'000) {
       throw UsageError{"it has more than the limit of 100000 rows in a table"};
@@ -188,6 +194,7 @@ class NcclLog {
 
   Collector& collector_;
   NcclRun run_;
+  NcclEnvironment environment_;
   std::set<std::string> mentioned_;  ///< Programs, since the last run began.
   std::vector<std::string_view> broken_row_;
 };

@@ -18,6 +18,13 @@ namespace {
 
 constexpr const char* p2p_tool = "p2pBandwidthLatencyTest";
 
+constexpr const char* first_title = "Unidirectional P2P=Disabled";
+
+struct Diagonal {
+  std::string text;
+  bool is_first_cell = false;  ///< Of all that the tool measures.
+};
+
 class P2pLog {
  public:
   explicit P2pLog(Collector& collector) : collector_{collector} {}
@@ -56,9 +63,10 @@ class P2pLog {
         for (const Matrix::Cell& cell : matrix.cells) add_cell(matrix.title, cell);
       }
     }
+    add_local_copies();
     if (!matrices_.empty()) collector_.start_run();
     matrices_.clear();
-    has_local_copy_.clear();
+    diagonals_.clear();
     is_over_ = false;
     if (keep_devices) return;
     devices_.clear();
@@ -103,15 +111,34 @@ class P2pLog {
     const bool is_latency = contains(title, "Latency");
     if (cell.row != cell.column) {
       add_peer_cell(title, cell);
-    } else if (!is_latency && has_local_copy_.insert(cell.row).second) {
-      Result result =
-          from_tool(p2p_tool, local_copy_case(),
-                    "The matrix's diagonal, which counts bytes as read and as written.");
-      result.device = card(cell.row);
-      set_printed_figure(result, cell.text, 1);
-      collector_.add(std::move(result));
+    } else if (!is_latency && parse_number(cell.text)) {
+      card(cell.row);  // Keeps the cards in the order of the rows.
+      diagonals_[cell.row].push_back({cell.text, cell.row == 0 && title.starts_with(first_title)});
     } else {
       collector_.count_unmapped();
+    }
+  }
+
+  /// Every matrix times the same copy within each card. The best counts, since the tool has no
+  /// warm-up: its very first cell may be of a card at its idle clocks.
+  void add_local_copies() {
+    const auto rate_of = [](const Diagonal& it) { return parse_number(it.text).value_or(0); };
+    double fastest = 0;
+    for (const auto& [row, cells] : diagonals_) {
+      fastest = std::max(fastest, rate_of(std::ranges::max(cells, {}, rate_of)));
+    }
+    for (const auto& [row, cells] : diagonals_) {
+      const Diagonal best = std::ranges::max(cells, {}, rate_of);
+      collector_.count_unmapped(static_cast<int>(cells.size()) - 1);
+      Result result = from_tool(
+          p2p_tool, local_copy_case(),
+          "The best of the matrices' diagonals, which count bytes as read and as written.");
+      result.device = card(row);
+      set_printed_figure(result, best.text, 1);
+      if (cells.size() == 1 && best.is_first_cell && rate_of(best) < 0.8 * fastest) {
+        result.reject(Status::skipped, "the log has only the tool's first cell, which is cold");
+      }
+      collector_.add(std::move(result));
     }
   }
 
@@ -159,7 +186,7 @@ class P2pLog {
   Collector& collector_;
   std::map<std::int64_t, DeviceInfo> devices_;
   std::set<std::pair<std::int64_t, std::int64_t>> no_access_;
-  std::set<std::int64_t> has_local_copy_;
+  std::map<std::int64_t, std::vector<Diagonal>> diagonals_;  ///< By row.
   std::vector<Matrix> matrices_;
   bool is_over_ = false;  ///< The run has crashed, and further messages say so again.
 };

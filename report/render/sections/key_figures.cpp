@@ -17,10 +17,12 @@ namespace {
 Results key_results(const KeyFigure& key, const Card& card) {
   Results found;
   for (const Result* it : card.cases) {
-    // Another tool may leave out a parameter, but a type is never taken for granted.
+    // Another tool may leave out a parameter, but a type is never taken for granted. Fast
+    // accumulation is another sum, of less precision.
     if (it->headline && it->benchmark == key.benchmark && it->status != Status::skipped &&
         key.setting.with(it->params).includes(key.setting) &&
-        it->params.text(param::type) == key.setting.text(param::type)) {
+        it->params.text(param::type) == key.setting.text(param::type) &&
+        it->params.find(param::accumulation) == nullptr) {
       found.push_back(it);
     }
   }

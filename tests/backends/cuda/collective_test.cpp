@@ -127,6 +127,17 @@ TEST_F(CudaCollectives, NcclsVersionAndSettingsAreRecorded) {
   EXPECT_THAT(library.settings,
               testing::IsSupersetOf({Pair("NCCL_ALGO", "Ring"), Pair("NCCL_PROTO", "^LL128")}));
   EXPECT_THAT(library.settings_text(), testing::Not(testing::HasSubstr("#")));
+  EXPECT_THAT(library.settings_text(), testing::Not(testing::HasSubstr("my.conf")));
+}
+
+TEST_F(CudaCollectives, ADirectCopyIsHeldBehindTheGateAndAStagedOneIsNot) {
+  const auto kernels_launched = [](const char* access) {
+    standin::reset();
+    const Settings settings{{"access", {access}}, {"ways", {"one"}}, {"bytes", {64}}};
+    EXPECT_EQ(outcome_on_standin("transfer.peer", settings), "ok");
+    return standin::machine().launched.size();
+  };
+  EXPECT_EQ(kernels_launched("direct"), kernels_launched("staged") + 1);
 }
 
 TEST_F(CudaCollectives, KernelsAndCopiesToAllNeedPeerAccess) {

@@ -144,6 +144,19 @@ TEST_P(CublasLtBlockScaled, IsASkipForHalfABlockAnOlderCardOrARefusal) {
 INSTANTIATE_TEST_SUITE_P(Blackwell, CublasLtBlockScaled, testing::Values("mxfp8", "nvfp4"),
                          [](const auto& instance) { return instance.param; });
 
+using CudaBurn = StandinTest;
+
+TEST_F(CudaBurn, LeavesAQuarterOfTheMemoryToADesktop) {
+  standin::machine().model.memory_bytes = 8 * MiB;
+  Settings settings = product_settings("builtin", "fp32", 64, 64, 8);
+  settings["seconds"] = {1};
+  for (const auto& [has_watchdog, share] : {std::pair{false, 0.93}, {true, 0.75}}) {
+    standin::machine().model.has_watchdog = has_watchdog;
+    const Result burn = run_on_standin(plan_on_standin("stress.burn", settings)).at(0);
+    EXPECT_NEAR(burn.details.number("memory_share").value_or(0), share, 0.01) << outcome_of(burn);
+  }
+}
+
 using CublasLtPlan = StandinTest;
 
 TEST_F(CublasLtPlan, TakesOddSizesOnlyInWideTypes) {
@@ -151,6 +164,21 @@ TEST_F(CublasLtPlan, TakesOddSizesOnlyInWideTypes) {
             "ok");
   EXPECT_THAT(outcome_on_standin("gemm.shapes", product_settings("cublaslt", "fp8", 16, 16, 24)),
               testing::StartsWith("skipped: fp8 needs"));
+}
+
+TEST_F(CublasLtPlan, FastAccumulationIsRightWithinItsOwnBoundAndStillShowsAWrongTile) {
+  const auto results_at = [](int k) {
+    return run_on_standin(
+        plan_on_standin("gemm.square", product_settings("cublaslt", "fp8", 16, 16, k)));
+  };
+  const std::vector<Result> deep = results_at(14336);
+  ASSERT_EQ(deep.size(), 2U);
+  EXPECT_EQ(outcome_of(deep[0]) + outcome_of(deep[1]), "okok");
+  EXPECT_EQ(deep[1].details.text("fast_accumulate"), "true");
+  EXPECT_GT(deep[1].details.number("error"), deep[0].details.number("error"));
+
+  standin::machine().cublaslt_spoils_a_tile = true;
+  EXPECT_THAT(outcome_of(results_at(256).at(1)), testing::StartsWith("wrong"));
 }
 
 TEST_F(CublasLtPlan, SkipsWhatTheLibraryDoesNotSupport) {

@@ -36,6 +36,24 @@ TEST_F(CudaSensors, DescribeTheDevice) {
   EXPECT_EQ(device.gemm_libraries.at(0).version, "13.1.2");
 }
 
+TEST_F(CudaSensors, TakeTheNumaNodeFromCudaWhereSysfsIsHidden) {
+  EXPECT_EQ(load_driver()->describe(0).numa_node, std::nullopt);
+  standin::machine().model.numa_node = 1;
+  EXPECT_EQ(load_driver()->describe(0).numa_node, 1);
+
+  standin::machine().driver_version = 12000;
+  EXPECT_EQ(load_driver()->open(0)->info().numa_node, std::nullopt);
+  EXPECT_EQ(cudaGetLastError(), cudaSuccess);
+}
+
+TEST_F(CudaSensors, SayThatMulticastIsLackingOnlyWhenTheDriverDoes) {
+  EXPECT_TRUE(load_driver()->describe(0).has(Feature::nvlink));
+  for (const std::optional<bool> answer : {std::optional<bool>{}, {true}, {false}}) {
+    standin::machine().has_multicast = answer;
+    EXPECT_EQ(load_driver()->describe(0).lacks_multicast, answer == false);
+  }
+}
+
 TEST_F(CudaSensors, ReadTheCardThatCudaMeans) {
   standin::machine().processes = 3;
   standin::machine().clock_events = 0x1 | 0x4 | 0x40;  // Idle, power cap, hardware thermal.

@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include <fmt/core.h>
 #include "core/error.hpp"
 #include "core/json/mapping.hpp"
 #include "core/names.hpp"
@@ -207,13 +208,14 @@ TEST_F(Purchase, AllReducePairsAcrossRanksAndImplementations) {
 TEST_F(Purchase, AnOfferHasTheTablesFiguresMarkedAsPublished) {
   verdict({full_node("mine"), offer_of("8 x B200", "offer")});
   const reference::Card& card = *reference::table().named("B200").at(0);
-  EXPECT_EQ(key_value("Best bf16 GEMM", 1), card.measured.at(reference::Metric::gemm_bf16).value);
-  EXPECT_EQ(key_value("Card to card", 1), card.peak.at(reference::Metric::peer).value);
-  EXPECT_EQ(key_entry("Card to card", 1).typical().source, "published peak");
+  EXPECT_EQ(key_value("Best bf16 GEMM", 1),
+            card.usual(reference::Metric::gemm_bf16).value_or(reference::PublishedFigure{}).value);
+  EXPECT_EQ(key_value("Card to card", 1), 0.83 * 900);
+  EXPECT_EQ(key_entry("Card to card", 1).typical().source, "estimated from the link");
   EXPECT_EQ(key_value("Memory capacity", 1), card.memory_gb);
   EXPECT_EQ(it.totals.columns.at(1).hardware, "8 x B200");
   EXPECT_THAT(it.rankings[0].answer, ContainsRegex("by published figures.*only a peak for"));
-  EXPECT_THAT(screen(), AllOf(HasSubstr("not run"), HasSubstr("900 GB/s^")));
+  EXPECT_THAT(screen(), AllOf(HasSubstr("not run"), HasSubstr("747 GB/s*")));
   EXPECT_THAT(render_comparison(it, Format::html), HasSubstr("https://"));
 }
 
@@ -239,6 +241,22 @@ TEST_F(Purchase, AnOfferDoesNotLeadByAGemmPeakThatItsOwnBf16FallsShortOf) {
   EXPECT_NEAR(key_value("Best fp8 GEMM", 1) / key_value("Best bf16 GEMM", 1), 2, 0.05);
   EXPECT_THAT(key_entry("Best fp8 GEMM", 1).typical().caveat, HasSubstr("of the published peak"));
   EXPECT_THAT(screen(), HasSubstr("estimated"));
+}
+
+TEST_F(Purchase, AnOfferUsesMeasurementsBeforePeaksAndSaysWhatEachIs) {
+  const auto offered = [](const char* model, const char* benchmark, const Fields& params = {}) {
+    for (const Result& result : offer_of(model, "it").results) {
+      if (result.benchmark == benchmark && result.params == params) {
+        return fmt::format("{:.0f}, {}", result.value.value_or(0), result.source);
+      }
+    }
+    return std::string{};
+  };
+  EXPECT_EQ(offered("GTX 1650", "memory.read"), "108, estimated from another kernel");
+  EXPECT_EQ(offered("GTX 1650", "transfer.h2d"), "7, estimated from the link");
+  EXPECT_EQ(offered("L40S", "compute.peak", {{"type", "fp32"}}), "91610, published peak");
+  EXPECT_EQ(offered("L40S", "gemm.square", {{"type", "bf16"}}), "210000, published");
+  EXPECT_EQ(offered("L40S", "gemm.square", {{"type", "fp16"}}), "264020, published burst");
 }
 
 TEST_F(Purchase, ShowsRatesForEachWatt) {

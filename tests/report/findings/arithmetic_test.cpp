@@ -17,6 +17,21 @@ TEST(Roofline, HasARidgeOnlyWhenTheCurveReachesBothRoofs) {
   }
 }
 
+TEST(GemmBurst, IsSetBesideTheRateAtThePowerLimitOfTheSameType) {
+  RunBuilder builder;
+  const auto add = [&](const char* benchmark, const char* type, int side, double rate) {
+    builder.add(benchmark, product("cublaslt", type, side, side, 8192), rate, Unit::gigaflops)
+        .sweep = {"m", "n", "k"};
+  };
+  add("gemm.burst", "bf16", 2048, 790e3);
+  add("gemm.square", "fp16", 8192, 650e3);
+  EXPECT_FALSE(builder.says("gemm_burst"));
+  add("gemm.square", "bf16", 8192, 690e3);
+  const Fields row = builder.one("gemm_burst").tables.at("cases").at(0);
+  EXPECT_EQ(row.number("burst"), 790e3);
+  EXPECT_EQ(row.number("sustained"), 690e3);
+}
+
 TEST(SlowType, IsANarrowOneBehindAWiderOneInTheSameCode) {
   RunBuilder builder;
   for (const auto& [type, rate] : {std::pair{"fp64", 300}, {"fp32", 9000}, {"int32", 100}}) {

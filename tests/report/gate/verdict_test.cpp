@@ -66,6 +66,13 @@ TEST(Check, FailsOnWhatIsNoSlowdown) {
             Outcome::pass);
 }
 
+TEST(Check, OnlyNotesAnXidThatIsAProgramsBug) {
+  const Verdict verdict =
+      checked(changed([](auto& run) { run.devices[1].conditions.xids = {13}; }));
+  EXPECT_THAT(render(verdict, Format::table),
+              testing::AllOf(testing::StartsWith("PASS"), HasSubstr("Xid 13")));
+}
+
 TEST(Check, NeverJudgesAcrossMethods) {
   gpubench::Run run = scaled(copy, 0.5);
   run.results[copy].method = 2;

@@ -1,4 +1,5 @@
 gpubench_test(health_test
-  SOURCES bands_test.cpp command_test.cpp expectation_test.cpp fabric_test.cpp problems_test.cpp
+  SOURCES bands_test.cpp by_design_test.cpp command_test.cpp
+          expectation_test.cpp fabric_test.cpp problems_test.cpp
           reference_test.cpp
   LINKS health program_under_test)

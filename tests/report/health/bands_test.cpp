@@ -8,8 +8,9 @@ using Health = health::Outcome;
 using reference::Metric;
 
 /// The case that a column of the table describes, on a board of eight cards.
-MadeUpNode node_with(const reference::Card& card, Metric metric, double value) {
+MadeUpNode node_with(const reference::Card& card, Metric metric, bool is_burst, double value) {
   MadeUpNode node{8, card.model};
+  node.run.devices[0].pci_path.complete = true;
   const std::string name = name_of(metric);
   if (metric <= Metric::triad) {
     node.add(0, "memory." + name, {}, value);
@@ -19,25 +20,93 @@ MadeUpNode node_with(const reference::Card& card, Metric metric, double value) {
     node.add(0, "transfer.peer", {{"access", "direct"}, {"ways", "one"}}, value);
   } else if (metric == Metric::all_reduce) {
     node.add(0, "collective.all_reduce", {{"impl", "nccl"}, {"ranks", 8}}, value);
+  } else if (metric < Metric::gemm_fp64) {
+    node.add(0, "compute.peak", {{"type", name}}, value).unit = reference::unit_of(metric);
   } else {
-    const bool is_gemm = metric >= Metric::gemm_fp64;
-    node.add(0, is_gemm ? "gemm.square" : "compute.peak", {{"type", name.substr(is_gemm ? 5 : 0)}},
-             value)
-        .unit = reference::unit_of(metric);
+    Fields params{{"type", name.substr(5)}};
+    if (metric == Metric::gemm_fp8_fast) params = {{"type", "fp8"}, {"accumulation", "fast"}};
+    node.add(0, is_burst ? "gemm.burst" : "gemm.square", params, value).unit =
+        reference::unit_of(metric);
   }
   return node;
 }
 
-TEST(Bands, EveryPublishedFigurePassesAndADataCentreCardAFifthBelowFails) {
+TEST(Bands, EveryPublishedFigurePassesAndADataCentreCardAQuarterBelowFails) {
   for (const reference::Card& card : reference::table().cards()) {
     for (const auto& [metric, figure] : card.measured) {
-      SCOPED_TRACE(card.model + " " + name_of(metric));
-      EXPECT_EQ(node_with(card, metric, figure.lowest).verdict(), Health::pass);
-      if (card.card_class == reference::CardClass::datacenter && figure.lowest == figure.value) {
-        EXPECT_EQ(node_with(card, metric, 0.8 * figure.value).verdict(), Health::fail);
+      if (figure.engine != reference::engine_of(metric)) continue;
+      SCOPED_TRACE(card.model + " " + name_of(metric) + " by " + figure.source.name);
+      const bool is_burst = figure.kind == reference::FigureKind::burst;
+      EXPECT_EQ(node_with(card, metric, is_burst, figure.lowest).verdict(), Health::pass);
+      if (card.card_class == reference::CardClass::datacenter) {
+        // A warm card has no burst, and is healthy at its sustained rate.
+        const double lowest = std::min(card.published(metric, figure.kind).value_or(figure).lowest,
+                                       card.usual(metric).value_or(figure).lowest);
+        EXPECT_EQ(node_with(card, metric, is_burst, 0.74 * lowest).verdict(), Health::fail);
       }
     }
   }
+}
+
+TEST(Bands, HoldGemmAtThePowerLimitAgainstASustainedRateAndABurstAgainstABurst) {
+  const auto range_of = [](const char* name, const char* benchmark, const char* type) {
+    MadeUpNode node{1, name};
+    node.add(0, benchmark, {{"impl", "cublaslt"}, {"type", type}}, 1e3);
+    return node.assess().figures.at(0).range.value_or(findings::HealthyRange{});
+  };
+  EXPECT_EQ(range_of("NVIDIA B200", "gemm.square", "bf16").usual, 1420e3);
+  EXPECT_EQ(range_of("NVIDIA B200", "gemm.burst", "bf16").usual, 1745e3);
+
+  // A burst is no usual figure for the power limit, but it bounds that.
+  const findings::HealthyRange of_l4 = range_of("NVIDIA L4", "gemm.square", "bf16");
+  EXPECT_EQ(of_l4.usual, std::nullopt);
+  EXPECT_NEAR(of_l4.low, 0.85 * 0.8 * 70.89e3, 1);
+  EXPECT_THAT(of_l4.basis, HasSubstr("in a burst"));
+  EXPECT_EQ(range_of(h100, "gemm.square", "fp8").usual, std::nullopt) << "Azure's is the fast one";
+}
+
+TEST(Bands, PassHealthyCardsAtTheirPowerLimitAndFailSlowOnes) {
+  for (const auto& [name, type, teraflops, verdict] :
+       {std::tuple{"NVIDIA B200", "bf16", 1414, Health::pass},
+        {"NVIDIA B200", "fp8", 2600, Health::pass},
+        {"NVIDIA B200", "bf16", 1130, Health::fail},
+        {h100, "bf16", 660, Health::pass},
+        {h100, "fp16", 640, Health::pass},
+        {h100, "bf16", 580, Health::fail},
+        {"NVIDIA L40S", "bf16", 190, Health::pass}}) {
+    MadeUpNode node{1, name};
+    node.gemm(0, type, teraflops);
+    EXPECT_EQ(node.verdict(), verdict) << name << " " << type << " " << teraflops;
+  }
+}
+
+TEST(Bands, HoldTheCopyEngineToNoKernelsFigure) {
+  for (const auto& [name, engine, rate, verdict] :
+       {std::tuple{"NVIDIA H200", "copy", 2950, Health::pass},
+        {"NVIDIA H200", "kernel", 2950, Health::fail},
+        {"NVIDIA B200", "copy", 4500, Health::pass},
+        {h100, "copy", 2500, Health::pass},
+        {h100, "copy", 1900, Health::fail}}) {
+    MadeUpNode node{1, name};
+    node.add(0, "transfer.d2d", {{"engine", engine}, {"bytes", GiB}}, rate);
+    EXPECT_EQ(node.verdict(), verdict) << name << " " << engine << " " << rate;
+  }
+}
+
+TEST(Bands, StartAtAPassMarkAndGiveItAsNoUsualFigure) {
+  for (const auto& [rate, verdict] : {std::pair{315, Health::pass}, {305, Health::fail}}) {
+    MadeUpNode node{8, "AMD Instinct MI300X"};
+    node.add(0, "collective.all_reduce", {{"ranks", 8}}, rate);
+    EXPECT_EQ(node.verdict(), verdict) << rate;
+    EXPECT_EQ(node.assess().figures.at(0).range.value_or(findings::HealthyRange{}).usual,
+              std::nullopt);
+  }
+}
+
+TEST(Bands, PassOverAMarkThatHealthyCardsAreKnownToMiss) {
+  MadeUpNode node{1, "AMD Instinct MI300X"};
+  node.add(0, "memory.copy", {}, 3790);  // AMD asks for 4177, and others have measured 4058.
+  EXPECT_EQ(node.verdict(), Health::pass);
 }
 
 TEST(Bands, AreWideForALaptop) {
@@ -53,6 +122,7 @@ TEST(Bands, AreWideForALaptop) {
 
 TEST(Bands, FollowTheSlot) {
   MadeUpNode node{1, "NVIDIA H100 PCIe"};
+  node.run.devices[0].pci_path.complete = true;
   node.copy(0, "h2d", 26);
   EXPECT_EQ(node.verdict(), Health::inconclusive);
   EXPECT_THAT(node.assess().unjudged.at(0).reason, HasSubstr("which slot"));
@@ -122,7 +192,7 @@ TEST(Bands, OfASliceAreItsShareOfTheCard) {
 
 TEST(Bands, OfAnAmbiguousNameJudgeOnlyWhatAllItsModelsAgreeOn) {
   for (const auto& [teraflops, verdict] :
-       {std::pair{760, Health::pass}, {500, Health::inconclusive}, {300, Health::fail}}) {
+       {std::pair{760, Health::pass}, {500, Health::inconclusive}, {280, Health::fail}}) {
     MadeUpNode node{1, "H100"};
     node.gemm(0, "bf16", teraflops);
     EXPECT_EQ(node.verdict(), verdict) << teraflops;

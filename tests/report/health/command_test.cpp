@@ -41,6 +41,40 @@ TEST_F(HealthCommand, IsInconclusiveOnASheetOnlyWhenItCanJudgeNothing) {
               HasSubstr("Too slow"));
 }
 
+TEST_F(HealthCommand, TheUsersFigureWinsOverTheLinkAPassMarkAndEveryKind) {
+  const auto exit_with = [&](const std::string& card, const std::string& row,
+                             const std::string& figure) {
+    folder.write("n.csv",
+                 "host,device,benchmark,params,value,unit\nn,8 x " + card + "," + row + "\n");
+    folder.write("ours.toml",
+                 "sources.ours.tool = 'ours'\ncards.'" + card + "'.measured.ours." + figure + "\n");
+    return shell("gpubench health --from n.csv --strict --reference ours.toml").exit;
+  };
+  EXPECT_EQ(exit_with("H100 SXM", "transfer.h2d,,36,GB/s", "h2d = 40"), 0);
+  EXPECT_EQ(exit_with("H100 SXM", "transfer.h2d,,48,GB/s", "h2d = 60"), 1);
+  EXPECT_EQ(exit_with("MI300X", "memory.read,,3250,GB/s", "read = 3400"), 0);
+  EXPECT_EQ(exit_with("H100 SXM", "gemm.burst,type=bf16,520,TFLOP/s", "gemm_bf16 = 540"), 0);
+  EXPECT_EQ(exit_with("H100 SXM", "gemm.square,type=fp16,620,TFLOP/s", "gemm_fp16 = 760"), 1);
+  EXPECT_EQ(exit_with("L40S", "collective.all_reduce,,10,GB/s", "all_reduce = 20"), 1);
+}
+
+TEST_F(HealthCommand, TakesAnExpectationAsPeopleTypeIt) {
+  MadeUpNode node{8};
+  node.measure();
+  folder.write("n.json", to_json(node.run));
+  const auto exit_with = [&](const std::string& spec) {
+    return shell("gpubench health --from n.json --expect '" + spec + "'").exit;
+  };
+  for (const char* spec : {"8 x H100 GPUs", "8xH100 cards", "8 H100s", "8 NVIDIA H100 SXM5 GPUs",
+                           "H100 x 8", "8 x GPUs"}) {
+    EXPECT_EQ(exit_with(spec), 0) << spec;
+  }
+  for (const char* spec : {"8 x H200 GPUs", "16 H100s", "H100 x 9"}) {
+    EXPECT_EQ(exit_with(spec), 1) << spec;
+  }
+  EXPECT_EQ(exit_with("7900 XTX"), 2);
+}
+
 TEST_F(HealthCommand, PassesACpuUnlessMoreIsExpected) {
   const Outcome outcome = shell("gpubench health --device cpu --strict -o result.json");
   EXPECT_EQ(outcome.exit, 0) << outcome.err;

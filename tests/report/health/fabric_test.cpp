@@ -76,22 +76,39 @@ TEST(Fabric, LinksMustBeUpOnlyWhereTheCardShouldHaveThem) {
   EXPECT_THAT(slices.problems(), IsEmpty());
 }
 
+TEST(Fabric, BridgesUseOnlySomeOfACardsLinks) {
+  for (const char* name : {"NVIDIA H100 NVL", "NVIDIA H100 PCIe", "NVIDIA H800 NVL"}) {
+    MadeUpNode node = with_links(2, name, 12, 6);
+    EXPECT_THAT(node.problems(), IsEmpty()) << name;
+    node.conditions(1) = {.nvlinks_up = 8, .nvlinks_down = 10};
+    EXPECT_THAT(node.problems(), ElementsAre("nvlink_down on cuda:1")) << name;
+  }
+  EXPECT_THAT(with_links(2, "NVIDIA H800 PCIe", 8, 10).problems(), IsEmpty());
+  EXPECT_THAT(with_links(2, "NVIDIA RTX A6000", 3, 1).problems(), ElementsAre("nvlink_down"));
+}
+
 TEST(Fabric, AFabricManagerThatHasNotStartedIsTheCause) {
   MadeUpNode node = with_links(8, h100, 0, 18);
   for (int card = 0; card < 8; ++card) node.conditions(card).fabric = FabricState::not_started;
   EXPECT_THAT(node.problems(), ElementsAre("fabric_manager"));
 }
 
-TEST(HostLink, ACollapseUnderDuplexIsAFaultOnlyWithTwoCopyEngines) {
-  const auto problems = [](const char* name, double duplex) {
-    MadeUpNode node{1, name};
-    node.copy(0, "h2d", 25);
-    node.add(0, "transfer.duplex", {{"direction", "h2d"}, {"bytes", GiB}}, duplex);
-    return node.problems();
+TEST(HostLink, ACollapseUnderDuplexIsANoteUnlessATwinHasNone) {
+  const auto with_duplex = [](const char* name, double first, double second) {
+    MadeUpNode node{2, name};
+    for (const int card : {0, 1}) {
+      node.copy(card, "h2d", 25);
+      node.add(card, "transfer.duplex", {{"direction", "h2d"}, {"bytes", GiB}},
+               card == 0 ? first : second);
+    }
+    return node;
   };
-  EXPECT_THAT(problems("A100-SXM4-80GB", 11), ElementsAre("duplex_collapse on cuda:0"));
-  EXPECT_THAT(problems("A100-SXM4-80GB", 17), IsEmpty());
-  EXPECT_THAT(problems("RTX 3060", 12), IsEmpty());
+  EXPECT_THAT(with_duplex("A100-SXM4-80GB", 11, 14).problems(), IsEmpty());
+  EXPECT_THAT(with_duplex("A100-SXM4-80GB", 11, 12).notes(), ElementsAre("duplex_collapse"));
+  EXPECT_THAT(with_duplex("A100-SXM4-80GB", 11, 21).problems(),
+              ElementsAre("duplex_collapse on cuda:0"));
+  EXPECT_THAT(with_duplex("A100-SXM4-80GB", 17, 21).notes(), IsEmpty());
+  EXPECT_THAT(with_duplex("RTX 3060", 12, 21).problems(), IsEmpty());
 }
 
 TEST(HostLink, KernelCopiesMayDifferByDirectionAndTheEnginesMayNot) {

@@ -62,6 +62,7 @@ struct MadeUpNode {
     for (int card = 0; card < cards(); ++card) {
       const auto share = [&](const char* what) { return speed ? speed(card, what) : 1; };
       conditions(card) = {.link = Link{5, 16, 5, 16}, .nvlinks_up = 18, .nvlinks_down = 0};
+      run.devices[card].pci_path.complete = true;
       copy(card, "h2d", 55 * share("link"));
       copy(card, "d2h", 55 * share("link"));
       add(card, "memory.read", {{"bytes", GiB}}, 3050 * share("memory"));

@@ -33,6 +33,7 @@ TEST(Problems, EachCauseTakesItsSymptoms) {
 TEST(Problems, ACauseDoesNotHideWhatItCannotExplain) {
   MadeUpNode node = slowed(4, 2, "link", 0.5);
   node.conditions(2).throttle_reasons = {"thermal"};
+  for (Result& it : node.run.results) it.conditions = node.run.device(it.device).conditions;
   EXPECT_THAT(node.problems(), ElementsAre("throttled on cuda:2", "low_share on cuda:2"));
 }
 

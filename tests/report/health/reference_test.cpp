@@ -80,10 +80,11 @@ TEST(ReferenceTable, AUsersFileAddsCardsAndReplacesFigures) {
     measured.ours = { gemm_bf16 = [40, 50] })",
                  "ours.toml");
   const Card& changed = *table.card_of({.name = h100});
-  EXPECT_EQ(changed.measured.at(Metric::copy).value, 2500);
-  EXPECT_EQ(changed.measured.at(Metric::triad).value, 2970);
+  EXPECT_EQ(changed.measured.find(Metric::copy)->second.value, 2500);
+  EXPECT_EQ(changed.measured.find(Metric::triad)->second.value, 2970);
   EXPECT_THAT(models_for({.name = "NVIDIA L4"}, table), ElementsAre("Capped L4"));
-  EXPECT_EQ(table.card_of({.name = "NVIDIA L4"})->measured.at(Metric::gemm_bf16).lowest, 40e3);
+  EXPECT_EQ(table.card_of({.name = "NVIDIA L4"})->measured.find(Metric::gemm_bf16)->second.lowest,
+            40e3);
 }
 
 TEST(ReferenceTable, NamesTheMistakeInAUsersFile) {
@@ -93,6 +94,8 @@ TEST(ReferenceTable, NamesTheMistakeInAUsersFile) {
         {"[cards.X]\npeak.azure.fp32 = -1", "positive number"},
         {"[cards.X]\npeak.azure.fp32 = nan", "positive number"},
         {"[cards.X]\npcie = 'fast'", "5x16"},
+        {"[sources.x]\nkind = 'brust'", "'burst'"},
+        {"[sources.x]\nkind = 'peak'", "under peak.x"},
         {"cards = 3", "must be a table"},
         {"[X]", "unknown key"}}) {
     reference::Table table = reference::table();

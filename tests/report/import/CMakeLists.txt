@@ -1,5 +1,6 @@
 gpubench_test(import_test
   SOURCES bad_input_test.cpp explained_test.cpp model_config_test.cpp multi_gpu_tools_test.cpp
+          nccl_environment_test.cpp
           own_benchmarks_test.cpp pasted_test.cpp prometheus_test.cpp published_test.cpp
           round_trip_test.cpp sheet_test.cpp skim_test.cpp tools_test.cpp
   LINKS cli rapidcheck program_under_test)

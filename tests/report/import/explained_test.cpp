@@ -45,16 +45,14 @@ TEST(ExplainedLogs, OneCardUnderTwoDriversIsNeitherTwoCardsNorASlowTwin) {
               has_finding("opencl:0 slower_twin"));
 }
 
-TEST(ExplainedLogs, HalfTheRateUnderDuplexIsAFaultOfPcieAndNotOfASuperchip) {
-  const auto problems = [](const std::string& card) {
-    const auto run =
-        machines_in("Device 0: " + card + "\n" + host_copies("host_to_device", "55.00") +
-                    host_copies("host_to_device_bidirectional", "26.00"))
-            .at(0);
-    return health::assess(run).problems.size();
-  };
-  EXPECT_EQ(problems("NVIDIA H100 80GB HBM3"), 1);
-  EXPECT_EQ(problems("NVIDIA GH200 480GB"), 0);
+TEST(ExplainedLogs, HalfTheRateUnderDuplexIsOnlyANoteWithNoTwinToSetItAgainst) {
+  const auto run =
+      machines_in("Device 0: NVIDIA H100 80GB HBM3\n" + host_copies("host_to_device", "55.00") +
+                  host_copies("host_to_device_bidirectional", "26.00"))
+          .at(0);
+  const health::Assessment assessment = health::assess(run);
+  EXPECT_THAT(assessment.problems, testing::IsEmpty());
+  EXPECT_EQ(assessment.notes.at(0).id, "duplex_collapse");
 }
 
 TEST(ExplainedLogs, AFailedPeerTestBlamesCardsAndACollectiveMeasuresThemAll) {

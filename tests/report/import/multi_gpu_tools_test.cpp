@@ -111,7 +111,7 @@ TEST(Logs, ACrashIsAnErrorOfTheCaseThatWasRunning) {
   };
   for (const auto& [start, expected] :
        {std::pair{up_to("p2p-test.log", "     0 802"),
-                  "transfer.peer (direct, one, 128 MiB) error"},
+                  "transfer.peer (direct, one, 512 MiB) error"},
         {up_to("babel-stream.log", "Init"), "memory.copy error"},
         {"Host to Device Bandwidth, 1 Device(s)\nTransfer Size (Bytes) Bandwidth(GB/s)\n32000000 "
          "12.0\n",
@@ -170,21 +170,20 @@ TEST(NcclTests, OtherPairsOfNodesAreOtherRuns) {
 TEST(P2pTest, HalvesSumsAndTakesNoStagedCopyForADirectOne) {
   const auto run = imported("p2p-test.log");
   EXPECT_THAT(summary(run),
-              ElementsAre("cuda:0 transfer.d2d (copy) 800",
-                          "cuda:0 transfer.peer (cuda:1, staged, one, 128 MiB) 10",
+              ElementsAre("cuda:0 transfer.peer (cuda:1, staged, one, 128 MiB) 10",
                           "cuda:1 transfer.peer (cuda:0, staged, one, 128 MiB) 11",
-                          "cuda:1 transfer.d2d (copy) 801",
-                          "cuda:0 transfer.peer (cuda:1, direct, one, 128 MiB) 25",
-                          "cuda:1 transfer.peer (cuda:0, direct, one, 128 MiB) skipped",
-                          "cuda:0 transfer.peer (cuda:1, direct, both, 128 MiB) 24",
-                          "cuda:1 transfer.peer (cuda:0, direct, both, 128 MiB) skipped",
+                          "cuda:0 transfer.peer (cuda:1, direct, one, 512 MiB) 25",
+                          "cuda:1 transfer.peer (cuda:0, direct, one, 512 MiB) skipped",
+                          "cuda:0 transfer.peer (cuda:1, direct, both, 512 MiB) 24",
+                          "cuda:1 transfer.peer (cuda:0, direct, both, 512 MiB) skipped",
                           "cuda:1 transfer.peer (cuda:0, staged, both, 128 MiB) 10",
                           "cuda:0 transfer.latency (cuda:1, staged) 12000",
-                          "cuda:1 transfer.latency (cuda:0, staged) 13000"));
+                          "cuda:1 transfer.latency (cuda:0, staged) 13000",
+                          "cuda:0 transfer.d2d (copy) 804", "cuda:1 transfer.d2d (copy) 805"));
   EXPECT_EQ(run.unmapped, 11);
   EXPECT_EQ(run.devices.at(0).pci, "0000:0c:00.0");
   EXPECT_THAT(summary(imported("p2p-test.log", "Writes", "Reads")),
-              testing::Contains("cuda:1 transfer.peer (cuda:0, direct, one, 128 MiB) 25"));
+              testing::Contains("cuda:1 transfer.peer (cuda:0, direct, one, 512 MiB) 25"));
 }
 
 TEST(RocmBandwidthTest, TakesEachCardsNearestCpu) {
@@ -195,8 +194,8 @@ TEST(RocmBandwidthTest, TakesEachCardsNearestCpu) {
           "rocm:2 transfer.h2d (pinned, copy) 26", "rocm:3 transfer.h2d (pinned, copy) 25",
           "rocm:2 transfer.d2h (pinned, copy) 27", "rocm:3 transfer.d2h (pinned, copy) 28",
           "rocm:2 transfer.d2d (copy) 900", "rocm:3 transfer.d2d (copy) 901",
-          "rocm:2 transfer.peer (rocm:3, direct, one, 128 MiB) 40",
-          "rocm:3 transfer.peer (rocm:2, direct, one, 128 MiB) skipped",
+          "rocm:2 transfer.peer (rocm:3, direct, one, 512 MiB) 40",
+          "rocm:3 transfer.peer (rocm:2, direct, one, 512 MiB) skipped",
           "rocm:2 transfer.duplex (h2d, 256 MiB) 22", "rocm:2 transfer.duplex (d2h, 256 MiB) 22"));
   EXPECT_EQ(run.unmapped, 4);
   EXPECT_EQ(run.device("rocm:3").pci, "0000:86:00.0");
@@ -222,10 +221,10 @@ TEST(Nvbandwidth, AFailedOrWaivedTestKeepsItsStatus) {
   const std::string start = "nvbandwidth Version: v0.9\nDevice 0: A\n";
   for (const auto& [rest, expected] :
        {std::pair{"Waiving device_to_device_memcpy_write_ce.\n",
-                  "transfer.peer (direct, one, 128 MiB) skipped"},
+                  "transfer.peer (direct, one, 512 MiB) skipped"},
         {"Running device_to_device_memcpy_read_sm.\n Invalid value when checking the pattern at "
          "0x1\n",
-         "transfer.peer (direct, one, 128 MiB) wrong"},
+         "transfer.peer (direct, one, 512 MiB) wrong"},
         {"Running device_local_copy.\n[CUDA_ERROR_UNKNOWN] unknown error in expression f()\n",
          "transfer.d2d (copy) error"},
         {"memcpy local GPU(column) bandwidth (GB/s)\n 0\n0 500.00\n", "transfer.d2d (copy) 1000"},
@@ -246,9 +245,23 @@ TEST(Nvbandwidth, AMultiNodeTestJoinsItsHosts) {
                        "0 1\n0 N/A 700.00\n1 701.00 N/A\n")
                        .at(0);
   EXPECT_THAT(summary(run),
-              ElementsAre("a/cuda:3 transfer.peer (b/cuda:3, direct, one, 128 MiB) 700",
-                          "b/cuda:3 transfer.peer (a/cuda:3, direct, one, 128 MiB) 701"));
+              ElementsAre("a/cuda:3 transfer.peer (b/cuda:3, direct, one, 512 MiB) 700",
+                          "b/cuda:3 transfer.peer (a/cuda:3, direct, one, 512 MiB) 701"));
   EXPECT_EQ(run.devices.at(1).name, "X");
+}
+
+TEST(P2pTest, AColdFirstCellIsNoFigureOfItsCard) {
+  const auto matrix = [](const std::string& title, const std::string& first) {
+    return title + " Bandwidth Matrix (GB/s)\n   D\\D     0      1\n     0 " + first +
+           "  22.00\n     1  22.00 810.00\n";
+  };
+  const std::string cold = matrix("Unidirectional P2P=Disabled", "140.00");
+  const auto lines_of = [](const std::string& log) { return summary(machines_in(log).at(0)); };
+  EXPECT_THAT(lines_of(cold + matrix("Bidirectional P2P=Disabled", "800.00")),
+              testing::Contains("cuda:0 transfer.d2d (copy) 800"));
+  EXPECT_THAT(lines_of(cold), testing::Contains("cuda:0 transfer.d2d (copy) skipped"));
+  EXPECT_THAT(lines_of(cold + matrix("Bidirectional P2P=Disabled", "141.00")),
+              testing::Contains("cuda:0 transfer.d2d (copy) 141"));
 }
 
 }  // namespace

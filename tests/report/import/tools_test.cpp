@@ -116,12 +116,12 @@ TEST(Nvbandwidth, ReadsMoveDataFromColumnToRow) {
       ElementsAre(
           "cuda:0 transfer.h2d (pinned, copy) 50", "cuda:1 transfer.h2d (pinned, copy) 25",
           "cuda:0 transfer.duplex (d2h, 256 MiB) 40", "cuda:1 transfer.duplex (d2h, 256 MiB) 20",
-          "cuda:1 transfer.peer (cuda:0, direct, one, pulled, 128 MiB) 110",
-          "cuda:0 transfer.peer (cuda:1, direct, one, pulled, 128 MiB) 101",
-          "cuda:0 transfer.peer (cuda:1, direct, one, 128 MiB) 201",
-          "cuda:1 transfer.peer (cuda:0, direct, one, 128 MiB) skipped",
-          "cuda:1 transfer.peer (cuda:0, direct, both, 128 MiB) 90",
-          "cuda:0 transfer.peer (cuda:1, direct, both, 128 MiB) 91",
+          "cuda:1 transfer.peer (cuda:0, direct, one, pulled, 512 MiB) 110",
+          "cuda:0 transfer.peer (cuda:1, direct, one, pulled, 512 MiB) 101",
+          "cuda:0 transfer.peer (cuda:1, direct, one, 512 MiB) 201",
+          "cuda:1 transfer.peer (cuda:0, direct, one, 512 MiB) skipped",
+          "cuda:1 transfer.peer (cuda:0, direct, both, 512 MiB) 90",
+          "cuda:0 transfer.peer (cuda:1, direct, both, 512 MiB) 91",
           "cuda:0 transfer.latency (h2d, kernel) 600", "cuda:1 transfer.latency (h2d, kernel) 700",
           "cuda:0 transfer.d2d (copy) 1500", "cuda:1 transfer.d2d (copy) 1502"));
   EXPECT_EQ(run.unmapped, 4);
@@ -136,8 +136,8 @@ TEST(Nvbandwidth, JsonStacksMatricesAndALaterVersionIsNotDoubled) {
                           "cuda:1 transfer.d2h (pinned, kernel) 46",
                           "cuda:0 transfer.h2d (pinned, copy) error",
                           "cuda:1 transfer.h2d (pinned, copy) error",
-                          "cuda:0 transfer.peer (cuda:1, direct, both, 128 MiB) 80",
-                          "cuda:1 transfer.peer (cuda:0, direct, both, 128 MiB) 81",
+                          "cuda:0 transfer.peer (cuda:1, direct, both, 512 MiB) 80",
+                          "cuda:1 transfer.peer (cuda:0, direct, both, 512 MiB) 81",
                           "cuda:0 transfer.d2d (copy) 1500", "cuda:1 transfer.d2d (copy) 1502"));
   EXPECT_THAT(run.results.back().caveat, HasSubstr("may already count each byte twice"));
   EXPECT_EQ(run.host.name, "node7");

@@ -47,6 +47,7 @@ struct Operation {
   std::int32_t transpose_b = CUBLAS_OP_N;
   Scales a_scales;
   Scales b_scales;
+  std::int8_t fast_accumulation = 0;
 };
 
 struct Preference {

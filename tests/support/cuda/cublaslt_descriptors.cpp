@@ -104,6 +104,7 @@ cublasStatus_t cublasLtMatmulDescSetAttribute(cublasLtMatmulDesc_t operation,
       case CUBLASLT_MATMUL_DESC_B_SCALE_POINTER:
         assign(state.b_scales.pointer, value, bytes);
         break;
+      case CUBLASLT_MATMUL_DESC_FAST_ACCUM: assign(state.fast_accumulation, value, bytes); break;
       case CUBLASLT_MATMUL_DESC_TRANSA: assign(state.transpose_a, value, bytes); break;
       case CUBLASLT_MATMUL_DESC_TRANSB: assign(state.transpose_b, value, bytes); break;
       default: unmodelled(attribute);

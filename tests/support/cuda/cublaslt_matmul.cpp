@@ -143,6 +143,10 @@ struct Problem {
     for (std::int64_t i = 0; i < length; ++i) {
       sum += left[i] * right[i];
       if (in_fp32) sum = static_cast<float>(sum);
+      // Hopper cuts the sum to 13 bits of fraction after each instruction's 32 products.
+      if (operation.fast_accumulation != 0 && i % 32 == 31) {
+        sum = std::bit_cast<double>(std::bit_cast<std::uint64_t>(sum) >> 39 << 39);
+      }
     }
     return sum;
   }

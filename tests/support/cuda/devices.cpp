@@ -44,6 +44,10 @@ int attribute_of(cudaDeviceAttr attribute, int device) {
     case cudaDevAttrClockRate: return 1'500'000;
     case cudaDevAttrPciDomainId: return 0xfade;  // So that sysfs has no such device.
     case cudaDevAttrPciBusId: return 0x17 + gpu.card;
+    case cudaDevAttrKernelExecTimeout: return model.has_watchdog ? 1 : 0;
+    case cudaDevAttrHostNumaId:
+      require(machine().driver_version >= 12020, cudaErrorInvalidValue);
+      return model.numa_node;
     case cudaDevAttrPciDeviceId:
     case cudaDevAttrIntegrated:
     case cudaDevAttrPageableMemoryAccessUsesHostPageTables: return 0;
@@ -117,6 +121,18 @@ cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int dev
     require_device(device);
     *value = attribute_of(attribute, device);
   });
+}
+
+// The two calls of the driver's own that the back end makes.
+extern "C" int cuDeviceGet(int* device, int ordinal) {
+  *device = ordinal;
+  return 0;
+}
+
+extern "C" int cuDeviceGetAttribute(int* value, int attribute, int /*device*/) {
+  if (attribute != 132) abort_with("the driver's attribute is not modelled yet");
+  *value = machine().has_multicast == true ? 1 : 0;
+  return 0;
 }
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {

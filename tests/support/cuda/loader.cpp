@@ -29,6 +29,7 @@ extern "C" void* __wrap_dlopen(const char* name, int flags) {
   if (wanted == "libcublasLt.so.12" || wanted == "libcublasLt.so.13") {
     return machine.cublaslt_on_library_path ? __real_dlopen(STANDIN_CUBLASLT, flags) : nullptr;
   }
+  if (wanted == "libcuda.so.1" && machine.has_multicast) return __real_dlopen(nullptr, flags);
   if (wanted == "libnccl.so.2") {
     return machine.nccl_on_library_path ? __real_dlopen(STANDIN_NCCL, flags) : nullptr;
   }

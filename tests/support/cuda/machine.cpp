@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <sstream>
 
+#include <string_view>
 #include "tests/support/cuda/runtime.hpp"
 
 namespace gpubench::standin {
@@ -26,6 +27,14 @@ Machine machine_from_environment() {
   if (const char* names = std::getenv("CUDA_VISIBLE_DEVICES")) made.visible_devices = names;
   if (const char* unit = std::getenv("STANDIN_CUDA_SLOW_UNIT")) made.slow_unit = std::stoi(unit);
   if (const char* unit = std::getenv("STANDIN_CUDA_WRONG_UNIT")) made.wrong_unit = std::stoi(unit);
+  // As if libcuda were in that folder, and nowhere else.
+  if (const char* folder = std::getenv("STANDIN_CUDA_FOLDER")) {
+    const char* path = std::getenv("LD_LIBRARY_PATH");
+    if (path == nullptr || !std::string_view{path}.ends_with(folder)) {
+      made = {
+          .driver_version = 0, .start_error = cudaErrorInsufficientDriver, .nvml_installed = false};
+    }
+  }
   made.sliced = std::getenv("STANDIN_CUDA_MIG") != nullptr;
   made.cublaslt_on_library_path = std::getenv("STANDIN_CUDA_NO_CUBLASLT") == nullptr;
   made.nccl_on_library_path = std::getenv("STANDIN_CUDA_NO_NCCL") == nullptr;

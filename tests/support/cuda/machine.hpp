@@ -28,6 +28,8 @@ struct Model {
   int block_shared_bytes = 99 << 10;
   std::size_t memory_bytes = std::size_t{256} << 20;
   bool peer_access = true;
+  bool has_watchdog = false;
+  int numa_node = -1;
 };
 
 /// Rows that were remapped, or before Ampere pages that were retired, by the kind of error.
@@ -77,6 +79,9 @@ struct Machine {
   bool nccl_blocks = true;  ///< False is NCCL_COMM_BLOCKING=0.
   NcclFault nccl_fault = NcclFault::none;
   int nccl_starts = 0;  ///< Calls of ncclCommInitAll so far.
+
+  /// With a value, libcuda can be opened, and gives this answer.
+  std::optional<bool> has_multicast;
 
   bool nvml_installed = true;
   int nvml_start_error = 0;
