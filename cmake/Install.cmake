@@ -2,7 +2,7 @@
 
 add_subdirectory(cli/manual)
 
-install(FILES README.md DESTINATION share/doc/gpubench)
+install(FILES README.md CHANGELOG.md DESTINATION share/doc/gpubench)
 install(DIRECTORY docs DESTINATION share/doc/gpubench)
 install(FILES examples/gated_kernel.cu examples/section_timer.cu DESTINATION share/gpubench)
 # Recipes to use, and the built-in profiles and limits to copy from.
@@ -11,8 +11,8 @@ install(DIRECTORY configs/ DESTINATION share/gpubench USE_SOURCE_PERMISSIONS
 
 if(GPUBENCH_BUNDLE)
   install(PROGRAMS scripts/validation/validate DESTINATION .)
-  install(FILES scripts/validation/against_pytorch.py scripts/validation/pytorch_rates.py
-    DESTINATION share/gpubench)
+  install(FILES scripts/validation/against_pytorch.py scripts/validation/h100_targets.py
+    scripts/validation/pytorch_rates.py DESTINATION share/gpubench)
 
   find_program(PATCHELF patchelf REQUIRED)
   configure_file(cmake/Bundle.cmake Bundle.cmake @ONLY)

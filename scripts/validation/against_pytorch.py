@@ -22,8 +22,8 @@ from pytorch_rates import (SAMPLE_SECONDS, SAMPLES, WARM_UP_SECONDS, copy_rate, 
 
 Result = Dict[str, Any]
 
-TARGET = 0.99
-# Student's t for a two-sided 99% interval, by the number of turns. Four ratios are judged at once.
+TARGET = 1.0
+# Student's t for a two-sided 99% interval, by the number of turns. Five ratios are judged at once.
 STUDENT_T = {4: 5.841, 6: 4.032, 8: 3.499, 10: 3.250}
 MAX_SECONDS = 80
 
@@ -46,11 +46,13 @@ def is_comparable(result: Result) -> bool:
         return False
     if benchmark in ("transfer.h2d", "transfer.d2h", "transfer.d2d"):
         return bool(params["engine"] == "copy" and params.get("host_memory") != "pageable")
-    return bool(benchmark == "gemm.square" and params["impl"] == "cublaslt")
+    return bool(benchmark in ("gemm.square", "gemm.burst") and params["impl"] == "cublaslt")
 
 
 def label_of(case: Result) -> str:
-    return " ".join([case["device"], case["benchmark"], case["params"].get("type", "")]).strip()
+    params = case["params"]
+    words = [case["device"], case["benchmark"], params.get("type"), params.get("accumulation")]
+    return " ".join(filter(None, words))
 
 
 def has_target(case: Result) -> bool:
@@ -89,7 +91,8 @@ def pytorch_turn(cases: dict[str, Result]) -> dict[str, float]:
         params = case["params"]
         try:
             torch.cuda.set_device(case["device"])
-            rates[label] = (product_rate(params["type"], params["n"]) if "type" in params
+            rates[label] = (product_rate(params, case["benchmark"] == "gemm.burst")
+                            if "type" in params
                             else copy_rate(case["benchmark"], params["bytes"]))
         except (AttributeError, RuntimeError, TypeError) as error:
             # The functions for fp8 and int8 are private, and differ between releases.
@@ -121,7 +124,7 @@ def judge(label: str, case: Result, ratios: list[float]) -> bool:
     """Prints one ratio, and tells whether it can be on its target, if it has one."""
     if not has_target(case):
         if ratios:
-            print(f"{label:28}{ratios[0]:.3f}x PyTorch (once; it has no target)")
+            print(f"{label:32}{ratios[0]:.3f}x PyTorch (once; it has no target)")
         return True
     if len(ratios) not in STUDENT_T:
         print(f"{label}: only {len(ratios)} of the turns gave both figures")
@@ -130,7 +133,7 @@ def judge(label: str, case: Result, ratios: list[float]) -> bool:
     margin = STUDENT_T[len(ratios)] * stdev(logarithms) / math.sqrt(len(ratios))
     low, ratio, high = (math.exp(mean(logarithms) + it) for it in (-margin, 0, margin))
     verdict = "below" if high < TARGET else "meets" if low >= TARGET else "within the noise of"
-    print(f"{label:28}{ratio:.3f}x PyTorch ({low:.3f} to {high:.3f} in {len(ratios)} turns), "
+    print(f"{label:32}{ratio:.3f}x PyTorch ({low:.3f} to {high:.3f} in {len(ratios)} turns), "
           f"{verdict} the target of {TARGET}x")
     return high >= TARGET
 

@@ -34,7 +34,8 @@ check_contents() {
   for file in validate bin/gpubench bin/gpubench-opencl include/gpubench/cycle_timer.cuh \
     lib/gpubench/runtime/libstdc++.so.6 share/man/man1/gpubench.1 \
     share/bash-completion/completions/gpubench share/gpubench/against_pytorch.py \
-    share/gpubench/section_timer.cu share/gpubench/cluster/Dockerfile; do
+    share/gpubench/h100_targets.py share/gpubench/section_timer.cu \
+    share/gpubench/cluster/Dockerfile; do
     [[ -f $package/$file ]] || fail "the package has no $file."
   done
   unwanted=$(find "$package/bin" "$package/lib" -type f -printf '%f\n' |

@@ -96,12 +96,13 @@ class ValidateTest(MachineTest):
 
     def test_ratios_count_bytes_and_operations_as_gpubench_does(self) -> None:
         self.write("torch.py", TORCH)
+        cube = dict.fromkeys("mnk", 1000)
         results = [
             headline("transfer.h2d", 50, engine="copy", host_memory="pinned", bytes=50_000_000),
             headline("transfer.h2d", 9, engine="copy", host_memory="pageable", bytes=50_000_000),
             headline("transfer.d2d", 2000, engine="copy", bytes=10**9),
-            headline("gemm.square", 1000, impl="cublaslt", type="fp8", n=1000),
-            headline("gemm.square", 1800, impl="cublaslt", type="bf16", n=1000)]
+            headline("gemm.square", 1000, impl="cublaslt", type="fp8", **cube),
+            headline("gemm.square", 1800, impl="cublaslt", type="bf16", **cube)]
         self.give_results(results, results)
         status, summary = self.validate()
         self.assertEqual(re.findall(r"([\d.]+)x PyTorch .*, (\w+)", summary),
@@ -119,6 +120,19 @@ class ValidateTest(MachineTest):
         order = "".join(line[0] for line in self.calls.read_text().splitlines())
         self.assertEqual(order, "gg" + "gttg" * 5)
 
+    def test_only_an_h100_sxm_is_held_to_its_targets(self) -> None:
+        self.assertRegex(self.validate()[1], "targets +left out")
+        next(self.folder.glob("*.tar.gz")).unlink()
+        run = {"devices": [{"name": "NVIDIA H100 80GB HBM3"}], "results": [
+            headline("memory.read", 3131), headline("gemm.burst", 711_000, type="bf16"),
+            headline("gemm.burst", 800_000, type="fp16")]}
+        for turn in range(2):
+            self.write(f"results{turn}", json.dumps(run))
+        status, summary = self.validate()
+        self.assertEqual(re.findall(r"([\d.]+)x the target", summary), ["1.010", "0.900", "0.000"])
+        self.assertRegex(summary, "targets +FAILED")
+        self.assertEqual(status, 1)
+
     def test_a_sanitizer_that_cannot_watch_the_device_is_left_out(self) -> None:
         self.program("bin/compute-sanitizer",
                      'echo "========= Error: Device not supported. Please refer to ..."; exit 1')
@@ -135,5 +149,5 @@ class ValidateTest(MachineTest):
     def test_the_limits_leave_time_to_write_the_archive(self) -> None:
         limits = re.findall(r"(?:\bstep [a-z-]+ |then limit=)(\d+)",
                             (SOURCE / "validate").read_text())
-        self.assertEqual(len(limits), 5)
+        self.assertEqual(len(limits), 6)
         self.assertLess(sum(int(limit) + 4 for limit in limits), 8 * 60 - 10)
