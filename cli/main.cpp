@@ -28,6 +28,6 @@ int main(int argc, char** argv) {
   } catch (const NoDeviceError& error) {
     return fail(error, Exit::nothing_measured);
   } catch (const std::exception& error) {
-    return fail(error, Exit::failed);
+    return fail(error, Exit::internal_error);
   }
 }

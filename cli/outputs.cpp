@@ -14,6 +14,7 @@
 #include "core/error.hpp"
 #include "core/system.hpp"
 #include "core/text.hpp"
+#include "report/render/prometheus.hpp"
 
 namespace gpubench {
 namespace {
@@ -96,6 +97,16 @@ Format format_of(const fs::path& path, const Formats& formats) {
   refuse_output(path, "its name picks the format, and must end in one of " + join(extensions, " "));
 }
 
+/// Under a name that does not end in .json, so that a folder of baselines does not offer it.
+void keep_baseline(const fs::path& path) {
+  const std::string stem = path.string() + utc_now(".%Y%m%d-%H%M%S");
+  std::string name = stem + ".old";
+  std::error_code error;
+  for (int copy = 2; fs::exists(name, error); ++copy) name = fmt::format("{}-{}.old", stem, copy);
+  if (!fs::copy_file(path, name, error)) refuse_output(name, error.message());
+  print_note("Kept the earlier baseline as " + name);
+}
+
 }  // namespace
 
 std::string with_host(std::string name, std::string host) {
@@ -146,9 +157,43 @@ std::vector<Option> OutputOptions::declare() {
            .take = take_format}};
 }
 
+Formats OutputOptions::chosen() const {
+  Formats all{format};
+  for (const std::string& file : files) all.push_back(format_of(file, formats));
+  return all;
+}
+
+Exit keeping_metrics_current(const OutputOptions& options, const std::string& command,
+                             const std::string& host, const std::function<Exit()>& measure) {
+  try {
+    return measure();
+  } catch (const UnsavedOutput&) {
+    throw;
+  } catch (const std::exception& error) {
+    Verdict verdict;
+    const bool lacks_device = dynamic_cast<const NoDeviceError*>(&error) != nullptr;
+    (lacks_device ? verdict.problems : verdict.gaps).emplace_back();
+    const std::string name = describe_host(host).name;
+    prometheus::Exposition metrics{command};
+    metrics.set_host(name);
+    metrics.add_verdict(verdict);
+    metrics.add_run(utc_now("%FT%TZ"), false, {});
+    for (const std::string& file : options.files) {
+      try {
+        if (lower_case(file).ends_with(".prom")) {
+          Draft{with_host(file, name)}.publish(metrics.text());
+        }
+      } catch (const UsageError& unwritten) {
+        if (std::string_view{unwritten.what()} != error.what()) print_warning(unwritten.what());
+      }
+    }
+    throw;
+  }
+}
+
 Outputs::Outputs(const OutputOptions& options, const std::string& host,
                  const std::vector<std::string>& inputs)
-    : printed_{options.format} {
+    : printed_{options.format}, names_inputs_{options.names_inputs} {
   for (const std::string& name : options.files) {
     const fs::path path = with_host(name, host);
     std::error_code absent;
@@ -156,7 +201,14 @@ Outputs::Outputs(const OutputOptions& options, const std::string& host,
       if (fs::equivalent(path, input, absent)) refuse_output(path, "it is also an input");
     }
     const bool had_content = fs::file_size(path, absent) > 0 && !absent;
-    files_.push_back({path, format_of(path, options.formats), had_content});
+    const Format format = format_of(path, options.formats);
+    const bool is_result =
+        options.kind == FileKind::result && (format == Format::json || format == Format::csv);
+    if (!is_result && kind_of_file(path) == FileKind::result) {
+      refuse_output(path,
+                    "it holds a result, which would be lost. Name another file, or delete it.");
+    }
+    files_.push_back({path, format, had_content});
     const Draft trial{path};
   }
 }
@@ -167,10 +219,20 @@ Outputs Outputs::sparing_earlier_files() const {
   return sparing;
 }
 
+Outputs Outputs::sparing_earlier_results() const {
+  Outputs sparing = sparing_earlier_files();
+  for (File& file : sparing.files_) file.had_content = kind_of_file(file.path) == FileKind::result;
+  return sparing;
+}
+
 Outputs Outputs::without(Format format) const {
   Outputs fewer = *this;
   std::erase_if(fewer.files_, [&](const File& it) { return it.format == format; });
   return fewer;
+}
+
+std::string Outputs::text_of(const Renderer& render, Format format) const {
+  return names_inputs_ && format == Format::json ? render(format) : without_home(render(format));
 }
 
 std::vector<std::string> Outputs::save(const Renderer& render) const {
@@ -178,7 +240,8 @@ std::vector<std::string> Outputs::save(const Renderer& render) const {
   for (const File& file : files_) {
     if (is_spared(file)) continue;
     try {
-      Draft{file.path}.publish(render(file.format));
+      if (kind_of_file(file.path) == FileKind::baseline) keep_baseline(file.path);
+      Draft{file.path}.publish(text_of(render, file.format));
     } catch (const UsageError& error) {
       problems.emplace_back(error.what());
     }
@@ -188,8 +251,8 @@ std::vector<std::string> Outputs::save(const Renderer& render) const {
 
 void Outputs::deliver(const Renderer& render) const {
   const std::vector<std::string> unwritten = save(render);
-  print_result(render(printed_));
-  if (!unwritten.empty()) throw UsageError{join(unwritten, "\n")};
+  print_result(text_of(render, printed_));
+  if (!unwritten.empty()) throw UnsavedOutput{join(unwritten, "\n")};
   std::vector<std::string> names;
   for (const File& file : files_) {
     if (is_spared(file)) {

@@ -13,6 +13,21 @@ void Result::reject(Status new_status, std::string why) {
   trace.clear();
 }
 
+constexpr const char* no_peer_access = "these two devices have no peer access";
+
+void Result::skip_for_no_peer_access() {
+  reject(Status::skipped, no_peer_access);
+  details.set("peer_access", false);
+}
+
+bool Result::lacks_peer_access() const { return details.includes({{"peer_access", false}}); }
+
+void upgrade_stored(Result& result) {
+  if (result.status == Status::skipped && result.reason == no_peer_access) {
+    result.skip_for_no_peer_access();
+  }
+}
+
 const DeviceInfo& Run::device(std::string_view id) const {
   const auto found = std::ranges::find(devices, id, &DeviceInfo::id);
   if (found == devices.end()) throw std::out_of_range{"no device " + std::string{id}};

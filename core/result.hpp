@@ -10,6 +10,7 @@
 #include "core/device_info.hpp"
 #include "core/fields.hpp"
 #include "core/units.hpp"
+#include "core/verdict.hpp"
 
 namespace gpubench {
 
@@ -59,6 +60,9 @@ struct Result {
 
   /// Gives the case a status other than `ok`, and withdraws its figures.
   void reject(Status new_status, std::string why);
+  /// For a direct copy between two devices that the driver does not allow.
+  void skip_for_no_peer_access();
+  bool lacks_peer_access() const;
   /// The parameters that all points of its sweep share.
   Fields setting() const { return params.without(sweep); }
 
@@ -68,6 +72,8 @@ struct Result {
 /// "transfer.h2d (pinned, copy, 256 MiB)".
 std::string describe(const Result& result);
 
+/// Gives a case of an earlier file the details that its reason alone used to tell.
+void upgrade_stored(Result& result);
 enum class Severity : std::uint8_t {
   detail,   ///< Evidence for those who ask.
   insight,  ///< Explains a headline.
@@ -112,7 +118,10 @@ struct Run {
   std::vector<DeviceInfo> devices;
   std::vector<Result> results;
   std::vector<Finding> findings;
-
+  std::vector<std::string> expectations;  ///< Each `--expect`, which holds whenever it is judged.
+  /// What the results alone may not show again: the doctor's faults, a log's errors, and the
+  /// verdict that the run was saved with.
+  Verdict recorded;
   /// The id must be one of `devices`.
   const DeviceInfo& device(std::string_view id) const;
 

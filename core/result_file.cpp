@@ -76,18 +76,56 @@ void check_results(Run& run) {
       json::expect(result.value >= 0.0, {path, "value"}, "a number, and not negative");
     } else {
       result.reject(result.status, result.reason);
+      upgrade_stored(result);
     }
   }
 }
 
+std::vector<Problem> read_problems(const json::Json& document, const char* key) {
+  std::vector<Problem> problems;
+  const auto list = document.find(key);
+  if (list == document.end()) return problems;
+  json::expect(list->is_array(), key, "an array");
+
+  const json::Path list_path{key};
+  for (const json::Json& object : *list) {
+    const json::Path path{list_path, problems.size()};
+    json::expect(object.is_object(), path, "an object");
+    const json::MemberReader member{object, path};
+    Problem& problem = problems.emplace_back();
+    member("id", problem.id);
+    member("devices", problem.devices);
+    member("cause", problem.cause);
+    // The first files of `health` have only the whole text.
+    const bool has_parts = object.contains("seen");
+    member(has_parts ? "seen" : "text", problem.seen);
+    if (has_parts) member("next_step", problem.next_step);
+    member("symptoms", problem.symptoms);
+  }
+  return problems;
+}
+
+Verdict read_verdict(const json::Json& document) {
+  Verdict verdict{read_problems(document, "problems"), read_problems(document, "gaps")};
+  Outcome stated = Outcome::pass;
+  json::MemberReader{document, ""}("verdict", stated);
+  verdict.hold_to(stated);
+  return verdict;
+}
+
 }  // namespace
 
-std::string to_json(const Run& run) {
+json::Json result_document(const Run& run, const json::Json& verdict) {
   json::Json document{{"format", "gpubench"}, {"version", result_format_version}};
+  document.update(verdict);
   document.update(json::write(run));
   json::Json& findings = document["findings"] = json::Json::array();
   for (const Finding& finding : run.findings) findings.push_back(write_finding(finding));
-  return json::layout(document);
+  return document;
+}
+
+std::string to_json(const Run& run) {
+  return json::layout(result_document(run, json::Json::object()));
 }
 
 std::string to_json(const std::vector<DeviceInfo>& devices) {
@@ -101,6 +139,7 @@ Run run_from_document(const json::Json& document) {
   Run run;
   json::read(document, "", run);
   check_results(run);
+  run.recorded = read_verdict(document);
   const auto findings = document.find("findings");
   if (findings == document.end()) return run;
   json::expect(findings->is_array(), "findings", "an array");

@@ -14,6 +14,8 @@ constexpr int result_format_version = 1;
 /// Of one machine in a file. Reports compare each device with each other.
 constexpr std::size_t max_devices = 1024;
 
+/// With the keys of `verdict` in front of the run's own.
+nlohmann::ordered_json result_document(const Run& run, const nlohmann::ordered_json& verdict);
 std::string to_json(const Run& run);
 std::string to_json(const std::vector<DeviceInfo>& devices);
 

@@ -8,6 +8,7 @@
 #include <sstream>
 #include <system_error>
 
+#include <cctype>
 #include "core/text.hpp"
 
 namespace gpubench {
@@ -42,6 +43,20 @@ bool write_all(int descriptor, std::string_view text) {
     if (written > 0) text.remove_prefix(static_cast<std::size_t>(written));
   }
   return true;
+}
+
+std::string without_home(std::string text) {
+  std::string home = environment("HOME");
+  if (!home.ends_with('/')) home += '/';
+  if (home == "/") return text;
+
+  for (std::size_t at = 0; (at = text.find(home, at)) != std::string::npos; ++at) {
+    const char before = at == 0 ? ' ' : text[at - 1];
+    const bool is_inside_path =
+        std::isalnum(static_cast<unsigned char>(before)) != 0 || before == '.';
+    if (!is_inside_path) text.replace(at, home.size(), "~/");
+  }
+  return text;
 }
 
 }  // namespace gpubench

@@ -21,4 +21,8 @@ std::string last_system_error();
 /// Writes all of `text` to a descriptor, and says whether that worked.
 bool write_all(int descriptor, std::string_view text);
 
+/// The text with "~" for the home folder at the start of each path, since its name is often a
+/// person's.
+std::string without_home(std::string text);
+
 }  // namespace gpubench

@@ -188,4 +188,10 @@ std::size_t display_width(std::string_view text) {
   return width;
 }
 
+std::string as_sentence(std::string clause) {
+  if (clause.empty()) return clause;
+  clause[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(clause[0])));
+  return clause + ".";
+}
+
 }  // namespace gpubench

@@ -48,4 +48,7 @@ std::string excerpt(std::string_view text);
 /// How many columns of a terminal printable text takes.
 std::size_t display_width(std::string_view text);
 
+/// A clause with a capital and a full stop.
+std::string as_sentence(std::string clause);
+
 }  // namespace gpubench

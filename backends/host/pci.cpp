@@ -79,8 +79,14 @@ std::optional<PciCard> card_in(const fs::path& folder) {
   const std::string vendor = read_system_file(folder / "vendor");
   const std::string device_class = read_system_file(folder / "class");
   const bool accelerates = device_class.starts_with("0x12");
+  const std::string model = read_system_file(folder / "device");
   const auto card = [&](DeviceKind kind, const std::string& maker) {
-    return PciCard{folder.filename(), kind, maker, link_name(folder / "driver")};
+    return PciCard{folder.filename(),
+                   kind,
+                   maker,
+                   link_name(folder / "driver"),
+                   model,
+                   accelerates || device_class.starts_with("0x0302")};
   };
   // AMD's Instinct cards are processing accelerators, not display controllers.
   if (gpu_makers.contains(vendor) &&
@@ -88,7 +94,6 @@ std::optional<PciCard> card_in(const fs::path& folder) {
     return card(DeviceKind::gpu, gpu_makers.at(vendor));
   }
   // Network and capture cards are built on FPGAs too, and have other classes.
-  const std::string model = read_system_file(folder / "device");
   const bool is_alveo_v80 = vendor == "0x10ee" && model == "0x50b4";  // It has no OpenCL runtime.
   const bool is_fpga = vendor == "0x8086"
                            ? is_intel_fpga(model)

@@ -37,6 +37,9 @@ struct PciCard {
   std::string maker;   ///< NVIDIA, AMD or Intel, as whose Xilinx and Altera count.
   std::string driver;  ///< The kernel's driver that holds it, if any.
 
+  std::string model;            ///< Its PCI device id.
+  bool has_no_display = false;  ///< Its class is that of a card made only to compute.
+
   /// "an NVIDIA GPU at 0000:17:00.0".
   std::string text() const;
 };

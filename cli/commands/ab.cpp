@@ -11,8 +11,8 @@
 #include "core/error.hpp"
 #include "core/stopwatch.hpp"
 #include "core/text.hpp"
-#include "report/gate/paired.hpp"
-#include "report/gate/series.hpp"
+#include "report/verdict/gate/paired.hpp"
+#include "report/verdict/gate/series.hpp"
 
 namespace gpubench {
 namespace {
@@ -70,8 +70,25 @@ void check_variables(const AbOptions& options) {
   }
 }
 
+/// Only variables that choose or tune a driver keep their values. Any other may hold a token.
+std::vector<std::string> fit_to_share(std::vector<std::string> variables) {
+  // clang-format off
+  constexpr std::array known{
+      "OCL_ICD_VENDORS", "OCL_ICD_FILENAMES", "OPENCL_LAYERS", "LD_LIBRARY_PATH", "LD_PRELOAD",
+      "GPUBENCH_CUBLASLT", "GPUBENCH_NCCL", "GPUBENCH_FAULTS", "CUDA_VISIBLE_DEVICES",
+      "CUDA_MODULE_LOADING", "CUDA_LAUNCH_BLOCKING", "CUDA_DEVICE_MAX_CONNECTIONS",
+      "NVIDIA_TF32_OVERRIDE", "ROCR_VISIBLE_DEVICES", "HSA_ENABLE_SDMA", "GPU_MAX_HW_QUEUES",
+      "RUSTICL_ENABLE", "POCL_DEVICES", "POCL_AFFINITY", "POCL_MAX_PTHREAD_COUNT"};
+  // clang-format on
+  for (std::string& variable : variables) {
+    const std::string name = variable.substr(0, variable.find('='));
+    if (!is_nccl_tuning(name) && std::ranges::count(known, name) == 0) variable = name + "=...";
+  }
+  return variables;
+}
+
 /// A case is no longer measured once it has a verdict, which gives its time to the others.
-void keep_undecided(const gate::Verdict& verdict, AbSide& old, AbSide& now) {
+void keep_undecided(const gate::Review& verdict, AbSide& old, AbSide& now) {
   std::vector<Result> open;
   for (const gate::JudgedCase& judged : verdict.cases) {
     if (judged.is_undecided() || judged.needs_more_runs()) open.push_back(judged.subject);
@@ -83,8 +100,8 @@ void keep_undecided(const gate::Verdict& verdict, AbSide& old, AbSide& now) {
                 [&](const Result& it) { return index.find(it, pairs) == nullptr; });
 }
 
-gate::Verdict alternate(AbSide old, AbSide now, const Profile& profile, const AbOptions& options,
-                        const gate::Policy& policy) {
+gate::Review alternate(AbSide old, AbSide now, const Profile& profile, const AbOptions& options,
+                       const gate::Policy& policy) {
   const int most_pairs = options.budget_seconds ? 1000 : 30;
   const Stopwatch stopwatch;
   for (int pairs = 2;; pairs += 2) {
@@ -94,12 +111,12 @@ gate::Verdict alternate(AbSide old, AbSide now, const Profile& profile, const Ab
     for (AbSide* side : {&old, &now, &now, &old}) side->add(side->measure(profile, run_label));
     Run after = now.series.value_or(Run{});
     after.complete = !interruption();
-    gate::Verdict verdict = gate::judge_pairs(old.series.value_or(Run{}), after, policy);
+    gate::Review verdict = gate::judge_pairs(old.series.value_or(Run{}), after, policy);
     keep_undecided(verdict, old, now);
     if (now.planned.results.empty() || pairs >= most_pairs || !after.complete ||
         stopwatch.seconds() >= options.budget_seconds.value_or(900)) {
-      verdict.notes.push_back(fmt::format("Measured up to {} pairs of rounds, in {}.", pairs,
-                                          format_duration(stopwatch.seconds())));
+      verdict.add_note(fmt::format("Measured up to {} pairs of rounds, in {}.", pairs,
+                                   format_duration(stopwatch.seconds())));
       return verdict;
     }
   }
@@ -134,11 +151,11 @@ Exit compare_sides(AbOptions options) {
     if (tried != nullptr && is_failure(tried->status)) planned.reject(tried->status, tried->reason);
   }
 
-  gate::Verdict verdict = alternate(std::move(old), std::move(now), profile, options, policy);
-  verdict.against =
-      options.old_variables.empty() ? "its usual environment" : join(options.old_variables, " ");
-  add_commands(verdict,
-               {options.new_variables, config.profile.name, measure.replay, measure.bitstreams});
+  gate::Review verdict = alternate(std::move(old), std::move(now), profile, options, policy);
+  verdict.against = options.old_variables.empty() ? "its usual environment"
+                                                  : join(fit_to_share(options.old_variables), " ");
+  add_commands(verdict, {fit_to_share(options.new_variables), config.profile.name, measure.replay,
+                         measure.bitstreams});
   return options.gate.deliver(verdict, outputs);
 }
 
@@ -159,7 +176,10 @@ Command ab_command() {
                                        "When to give up; by default after 30 pairs or 15 minutes")},
                       it->measure.declare_devices(),
                       it->gate.declare()}),
-          .run = [it] { return compare_sides(*it); }};
+          .run = [it] {
+            return keeping_metrics_current(it->gate.output, "check", it->measure.host,
+                                           [&] { return compare_sides(*it); });
+          }};
 }
 
 }  // namespace gpubench

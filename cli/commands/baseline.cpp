@@ -7,13 +7,13 @@
 #include "cli/console.hpp"
 #include "cli/gate/repeats.hpp"
 #include "cli/gate/saved_runs.hpp"
-#include "cli/inputs.hpp"
 #include "cli/outputs.hpp"
 #include "cli/setup/host_facts.hpp"
 #include "cli/supervision/interruption.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "report/gate/render.hpp"
+#include "report/read/loader.hpp"
+#include "report/render/gate/render.hpp"
 
 namespace gpubench {
 namespace {
@@ -61,21 +61,21 @@ Exit baseline_from_files(const BaselineOptions& options) {
   };
   std::vector<std::string> unseen = selection;
   std::vector<gate::NamedRun> runs;
-  for (const std::string& argument : options.from) {
-    for (Run& run : Input{argument}.read_as_repeat()) {
-      std::erase_if(run.results, is_left_out);
-      for (const Result& result : run.results) {
-        std::erase_if(unseen,
-                      [&](const auto& it) { return names_benchmark(it, result.benchmark); });
-      }
-      if (!options.measure.host.empty()) run.host.name = options.measure.host;
-      runs.push_back({argument, std::move(run)});
-    }
-  }
+  const std::vector<InputFile> files = list_inputs(options.from);
+  load_every_run(
+      files, Naming::repeats, Keep::everything, print_warning, [&](Run run, const InputFile& file) {
+        std::erase_if(run.results, is_left_out);
+        for (const Result& result : run.results) {
+          std::erase_if(unseen,
+                        [&](const auto& it) { return names_benchmark(it, result.benchmark); });
+        }
+        if (!options.measure.host.empty()) run.host.name = options.measure.host;
+        runs.push_back({file.path, std::move(run)});
+      });
   if (!unseen.empty()) select_benchmarks(unseen, {});  // Throws for a misspelt name.
   const Run& first = runs.front().run;
   deliver_baseline(baseline_of(runs, profile_of_stored(first, options.measure), options),
-                   Outputs{options.output, first.host.name, files_of(options.from)});
+                   Outputs{options.output, first.host.name, paths_of(files)});
   return Exit::fine;
 }
 

@@ -9,15 +9,16 @@
 #include "cli/gate/baseline_store.hpp"
 #include "cli/gate/gate_options.hpp"
 #include "cli/gate/repeats.hpp"
-#include "cli/inputs.hpp"
+#include "cli/reference_files.hpp"
 #include "cli/setup/device_choice.hpp"
 #include "cli/setup/host_facts.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "report/gate/series.hpp"
-#include "report/gate/spread.hpp"
-#include "report/gate/stored.hpp"
-#include "report/import/input_file.hpp"
+#include "report/read/input_file.hpp"
+#include "report/read/loader.hpp"
+#include "report/verdict/gate/series.hpp"
+#include "report/verdict/gate/spread.hpp"
+#include "report/verdict/gate/stored.hpp"
 
 namespace gpubench {
 namespace {
@@ -29,13 +30,13 @@ struct CheckOptions {
   MeasureOptions measure;
   GateOptions gate;
 
-  Outputs outputs(const BaselineStore& store, const std::string& host) const {
-    std::vector<std::string> inputs = files_of(from);
+  Outputs outputs(const BaselineStore& store, const std::string& host,
+                  std::vector<std::string> inputs = {}) const {
     inputs.insert(inputs.end(), store.files().begin(), store.files().end());
     return {gate.output, host, inputs};
   }
 
-  Exit deliver(gate::Verdict verdict, const gate::Baseline& chosen, const std::string& file,
+  Exit deliver(gate::Review verdict, const gate::Baseline& chosen, const std::string& file,
                const Outputs& to) const {
     verdict.against =
         fmt::format("{} ({}{}{})", file, counted(chosen.runs, "run"),
@@ -43,12 +44,12 @@ struct CheckOptions {
                     chosen.run.time.empty() ? "" : ", " + chosen.run.time);
     add_commands(verdict,
                  {.profile = chosen.run.profile, .replay = file, .bitstreams = measure.bitstreams});
-    return gate.deliver(verdict, to);
+    return gate.deliver(std::move(verdict), to);
   }
 };
 
 /// Early CSV files have no column for them, so that a pass would claim too much.
-void warn_of_unrecorded_faults(gate::Verdict& verdict, const std::vector<std::string>& files) {
+void warn_of_unrecorded_faults(gate::Review& verdict, const std::vector<std::string>& files) {
   for (const std::string& file : std::set<std::string>{files.begin(), files.end()}) {
     if (!lower_case(file).ends_with(".csv") || contains(read_text_file(file), "xids")) continue;
     verdict.warnings.push_back(fmt::format(
@@ -60,18 +61,19 @@ void warn_of_unrecorded_faults(gate::Verdict& verdict, const std::vector<std::st
 Exit check_stored(const CheckOptions& options, const gate::Policy& policy) {
   options.measure.refuse_devices_for_stored_runs();
   std::vector<gate::NamedRun> runs;
-  for (const std::string& argument : options.from) {
-    for (Run& run : Input{argument}.read_as_repeat()) runs.push_back({argument, std::move(run)});
-  }
+  const std::vector<InputFile> files = list_inputs(options.from);
+  load_every_run(
+      files, Naming::repeats, Keep::for_verdicts, print_warning,
+      [&](Run run, const InputFile& file) { runs.push_back({file.path, std::move(run)}); });
   Run series = gate::series_of_stored(runs);
   if (!options.measure.host.empty()) series.host.name = options.measure.host;
 
   const BaselineStore store{with_host(options.baseline, series.host.name)};
   store.check_policy(policy);
-  const Outputs outputs = options.outputs(store, series.host.name);
+  const Outputs outputs = options.outputs(store, series.host.name, paths_of(files));
   const auto [baseline, file] = store.pick(series.host, series.devices);
-  gate::Verdict verdict = gate::judge_stored(baseline, runs, series, policy);
-  warn_of_unrecorded_faults(verdict, files_of(options.from));
+  gate::Review verdict = gate::judge_stored(baseline, runs, series, policy);
+  warn_of_unrecorded_faults(verdict, paths_of(files));
   return options.deliver(std::move(verdict), baseline, file, outputs);
 }
 
@@ -89,9 +91,9 @@ void leave_out_unchosen(Run& cases, const DeviceSelection& selection) {
   if (cases.results.empty()) throw NoDeviceError{"--device names none of the baseline's devices."};
 }
 
-gate::Verdict measure_and_confirm(const gate::Baseline& baseline, const Host& host,
-                                  const DeviceSelection& selection, const CheckOptions& options,
-                                  const gate::Policy& policy) {
+gate::Review measure_and_confirm(const gate::Baseline& baseline, const Host& host,
+                                 const DeviceSelection& selection, const CheckOptions& options,
+                                 const gate::Policy& policy) {
   const Profile profile{
       .rounds = baseline.recipe.rounds,
       .timeout_seconds = options.measure.timeout_seconds.value_or(baseline.recipe.timeout_seconds),
@@ -101,7 +103,7 @@ gate::Verdict measure_and_confirm(const gate::Baseline& baseline, const Host& ho
   Run series = gate::start_series(measure_once(
       planned, selection, profile, "measuring " + counted(planned.results.size(), "case")));
   for (;;) {
-    gate::Verdict verdict = gate::judge_against(baseline, series, policy);
+    gate::Review verdict = gate::judge_against(baseline, series, policy);
     const std::vector<Result> suspects = gate::suspects_of(verdict);
     if (suspects.empty() || !series.complete) return verdict;
     gate::extend_series(
@@ -141,24 +143,29 @@ Exit check_live(CheckOptions options, const gate::Policy& policy) {
   if (present.empty()) {
     print_error("there is no usable device.");
     doctor::print_diagnosis(selection.inventory);
-    options.gate.deliver({.host = host.name,
-                          .time = utc_now("%FT%TZ"),
-                          .against = options.baseline,
-                          .problems = {"There is no usable device."},
-                          .notes = selection.inventory.faults},
-                         outputs);
+    gate::Review verdict;
+    verdict.host = host.name;
+    verdict.time = utc_now("%FT%TZ");
+    verdict.against = options.baseline;
+    verdict.add_problem("lost", "There is no usable device.");
+    for (const std::string& fault : selection.inventory.faults) verdict.add_note(fault);
+    options.gate.deliver(verdict, outputs);
     return Exit::nothing_measured;
   }
   auto [baseline, file] = store.pick(host, present);
   leave_out_unchosen(baseline.run, selection);
 
-  gate::Verdict verdict = measure_and_confirm(baseline, host, selection, options, policy);
-  const std::vector<std::string>& faults = selection.inventory.faults;
-  verdict.notes.insert(verdict.notes.end(), faults.begin(), faults.end());
-  for (const FoundDevice& device : selection.devices) {
-    if (is_untested(device.info, verdict.devices)) {
-      verdict.notes.push_back(device.info.id + " (" + device.info.name +
-                              ") is new, and not judged.");
+  gate::Review verdict = measure_and_confirm(baseline, host, selection, options, policy);
+  for (const std::string& fault : selection.inventory.faults) verdict.add_note(fault);
+  for (const DeviceInfo& device : infos_of(selection.devices)) {
+    if (!is_untested(device, verdict.devices)) continue;
+    verdict.add_note(device.id + " (" + device.name + ") is new, and not judged.");
+    // Built-in graphics beside the cards is often left out of a baseline on purpose.
+    if (device.is_real_accelerator() && !device.shares_host_memory) {
+      verdict.gaps.push_back({.id = "card_not_judged",
+                              .seen = "the baseline does not have it",
+                              .next_step = "Record a new one, or name its devices with --device.",
+                              .devices = {device.id}});
     }
   }
   return options.deliver(std::move(verdict), baseline, file, outputs);
@@ -186,15 +193,19 @@ Command check_command() {
   return {.name = "check",
           .summary = "Check a new driver against a baseline, and fail if it is slower or wrong",
           .example = "check baseline.json --expect-driver 580.65.06 -o verdict.xml",
-          .options = joined({{text_option("baseline", "FILE", it->baseline,
-                                          "A baseline, or a folder of them; %h is the node's name"),
-                              repeated_option("--from", "FILE", it->from,
-                                              "Judge a stored run, or several in any order"),
-                              repeated_option("runs", "FILE", it->more_runs,
-                                              "Further stored runs, after --from")},
-                             it->measure.declare_devices(),
-                             it->gate.declare()}),
-          .run = [it] { return check_baseline(*it); }};
+          .options = joined(
+              {{text_option("baseline", "FILE", it->baseline,
+                            "A baseline, or a folder of them; %h is the node's name"),
+                repeated_option("--from", "FILE", it->from,
+                                "Judge a stored run, or several in any order"),
+                repeated_option("runs", "FILE", it->more_runs, "Further stored runs, after --from"),
+                reference_option()},
+               it->measure.declare_devices(),
+               it->gate.declare()}),
+          .run = [it] {
+            return keeping_metrics_current(it->gate.output, "check", it->measure.host,
+                                           [&] { return check_baseline(*it); });
+          }};
 }
 
 }  // namespace gpubench

@@ -1,14 +1,15 @@
 #include "cli/commands/commands.hpp"
-#include "cli/inputs.hpp"
+#include "cli/console.hpp"
 #include "cli/outputs.hpp"
 #include "cli/reference_files.hpp"
 #include "cli/setup/host_facts.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "report/compare/comparison.hpp"
-#include "report/compare/lineup.hpp"
-#include "report/compare/offers.hpp"
 #include "report/findings/conclude.hpp"
+#include "report/read/loader.hpp"
+#include "report/render/compare/render.hpp"
+#include "report/verdict/compare/lineup.hpp"
+#include "report/verdict/compare/offers.hpp"
 
 namespace gpubench {
 namespace {
@@ -21,22 +22,25 @@ struct CompareOptions {
   OutputOptions output{compare::comparison_formats()};
 };
 
-std::vector<Run> read_compared_machines(const std::vector<std::string>& arguments) {
+/// `files` gets those that were read.
+std::vector<Run> read_compared_machines(const std::vector<std::string>& arguments,
+                                        std::vector<std::string>& files) {
   std::vector<Run> runs;
   std::vector<std::string> origins;
   for (const std::string& argument : arguments) {
-    const Input input{argument};
-    if (input.file.starts_with(compare::offer_prefix)) {
-      runs.push_back(compare::offer_of(input.file.substr(compare::offer_prefix.size()),
-                                       input.label.empty() ? input.file : input.label));
+    const InputFile input = InputFile::from_argument(argument);
+    if (input.path.starts_with(compare::offer_prefix)) {
+      runs.push_back(compare::offer_of(input.path.substr(compare::offer_prefix.size()),
+                                       input.label.empty() ? input.path : input.label));
       origins.push_back(runs.back().host.name);
       continue;
     }
-    for (Run& run : input.read()) {
-      draw_findings(run);
-      runs.push_back(std::move(run));
-      origins.push_back(std::filesystem::path{input.file}.stem());
-    }
+    load_every_run(list_inputs({&argument, 1}), Naming::by_file, Keep::everything, print_warning,
+                   [&](Run run, const InputFile& file) {
+                     draw_findings(runs.emplace_back(std::move(run)));
+                     origins.push_back(std::filesystem::path{file.path}.stem());
+                     files.push_back(file.path);
+                   });
   }
   compare::label_machines(runs, origins);
   return runs;
@@ -79,8 +83,12 @@ Exit compare_files(const CompareOptions& options) {
   if (options.inputs.empty()) {
     throw UsageError{"name the files, as in 'gpubench compare a.json b.json'."};
   }
-  const Outputs outputs{options.output, describe_host("").name, files_of(options.inputs)};
-  const std::vector<Run> runs = read_compared_machines(options.inputs);
+  std::vector<std::string> files;
+  const std::vector<Run> runs = read_compared_machines(options.inputs, files);
+  const Outputs outputs{options.output, describe_host("").name, files};
+  ReferenceRows rows;
+  for (const Run& run : runs) rows.note_devices(run.devices);
+  rows.warn_of_unused();
   std::vector<compare::Price> prices;
   prices.reserve(options.prices.size());
   for (const std::string& typed : options.prices) prices.push_back(parse_price_option(typed, runs));

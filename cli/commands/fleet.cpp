@@ -3,15 +3,19 @@
 #include <filesystem>
 #include <utility>
 
+#include <algorithm>
 #include "cli/commands/commands.hpp"
-#include "cli/inputs.hpp"
+#include "cli/console.hpp"
 #include "cli/outputs.hpp"
+#include "cli/reference_files.hpp"
 #include "cli/setup/host_facts.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "report/fleet/folder.hpp"
-#include "report/fleet/render.hpp"
-#include "report/import/input_file.hpp"
+#include "report/read/files.hpp"
+#include "report/read/input_file.hpp"
+#include "report/read/loader.hpp"
+#include "report/read/quantity.hpp"
+#include "report/render/fleet/render.hpp"
 #include "report/render/render.hpp"
 
 namespace gpubench {
@@ -24,43 +28,40 @@ struct FleetOptions {
   std::optional<double> tolerance;
   bool strict = false;
   bool all = false;
-  OutputOptions output{{Format::table, Format::json, Format::csv, Format::html, Format::markdown,
-                        Format::junit, Format::gbench}};
+  OutputOptions output{.formats = {Format::table, Format::json, Format::csv, Format::html,
+                                   Format::markdown, Format::junit, Format::gbench},
+                       .names_inputs = true};
 };
 
-fleet::Hosts expected_fleet_hosts(const std::vector<std::string>& arguments) {
-  fleet::Hosts hosts;
-  for (const std::string& argument : arguments) {
-    std::error_code absent;
-    const bool is_file =
-        contains(argument, "/") || std::filesystem::is_regular_file(argument, absent);
-    fleet::Hosts named = fleet::expand_hostlist(is_file ? read_text_file(argument) : argument);
-    if (named.empty()) throw UsageError{"--expect '" + argument + "' names no node."};
-    hosts.merge(named);
+/// "25Gbit/s", in GB/s.
+double network_rate_in(const std::string& text) {
+  const std::size_t digits = std::min(text.find_first_not_of("0123456789."), text.size());
+  const double number = parse_number(text.substr(0, digits)).value_or(0);
+  const std::optional<imports::Scale> scale = imports::parse_unit(trim(text.substr(digits)));
+  if (number <= 0 || !scale || scale->unit != Unit::gigabytes) {
+    throw UsageError{"--expect network takes a rate with its unit, such as network=400Gbit/s."};
   }
-  return hosts;
+  return number * scale->factor;
 }
 
-fleet::Listing list_fleet_files(const std::vector<std::string>& arguments) {
-  fleet::Listing all;
-  const auto append = [](auto& files, const auto& more) {
-    files.insert(files.end(), more.begin(), more.end());
-  };
-  for (const std::string& argument : arguments) {
-    const std::string path = Input{argument}.file;
-    std::error_code error;
-    if (std::filesystem::is_directory(std::filesystem::status(path, error))) {
-      const fleet::Listing listing = fleet::list_folder(path);
-      append(all.results, listing.results);
-      append(all.others, listing.others);
-      append(all.reports, listing.reports);
-    } else if (error) {
-      throw UsageError{fmt::format("cannot read {}: {}", path, error.message())};
-    } else {
-      (fleet::is_report(path) ? all.reports : all.results).push_back(argument);
-    }
+void add_fleet_expectation(const std::string& argument, fleet::ReviewOptions& asked) {
+  if (constexpr std::string_view key = "network="; argument.starts_with(key)) {
+    asked.network_rate = network_rate_in(argument.substr(key.size()));
+    return;
   }
-  return all;
+  std::error_code absent;
+  const bool is_file =
+      contains(argument, "/") || std::filesystem::is_regular_file(argument, absent);
+  fleet::Hosts named = fleet::expand_hostlist(is_file ? read_text_file(argument) : argument);
+  if (named.empty()) throw UsageError{"--expect '" + argument + "' names no node."};
+  asked.expected.merge(named);
+}
+
+/// In the order of their paths, so that the order of the arguments plays no part.
+std::vector<InputFile> list_fleet_files(const std::vector<std::string>& arguments) {
+  std::vector<InputFile> files = list_inputs(arguments, {.skips_named_reports = true});
+  std::ranges::stable_sort(files, {}, &InputFile::path);
+  return files;
 }
 
 /// Outside Slurm a node may report its full name, where the list has its short one.
@@ -69,34 +70,17 @@ std::string fleet_host_name(const std::string& name, const fleet::Hosts& expecte
   return !expected.contains(name) && expected.contains(short_name) ? short_name : name;
 }
 
-fleet::Census take_fleet_census(const std::vector<std::string>& arguments,
-                                const fleet::Listing& listing, const fleet::Hosts& expected) {
+fleet::Census take_fleet_census(const std::vector<InputFile>& files, const fleet::Hosts& expected) {
   fleet::Census census;
-  for (const auto* files : {&listing.results, &listing.others}) {
-    for (const std::string& file : *files) {
-      const Input input{file};
-      try {
-        for (Run& run : input.read()) {
-          run.host.name = fleet_host_name(run.host.name, expected);
-          census.add(std::move(run), input.file);
-        }
-      } catch (const UsageError& error) {
-        if (files == &listing.others) {
-          census.ignored.push_back(file);
-        } else {
-          census.unreadable.push_back({input.file, error.what()});
-        }
-      }
-    }
-  }
+  LeftOut left_out = load_runs(files, Naming::by_file, Keep::for_verdicts, print_warning,
+                               [&](Run run, const InputFile& file) {
+                                 run.host.name = fleet_host_name(run.host.name, expected);
+                                 census.add(std::move(run), file.path);
+                               });
+  std::ranges::move(census.index.left_out.unreadable, std::back_inserter(left_out.unreadable));
+  census.index.left_out = std::move(left_out);
   census.trace_silent_pairs(expected);
-  if (!census.nodes.empty() || !census.pair_logs.empty()) return census;
-  throw UsageError{fmt::format(
-      "there is no readable result in {}{}.\n{}", arguments[0],
-      arguments.size() > 1 ? ", or in the others" : "",
-      census.unreadable.empty()
-          ? "Run 'gpubench run all -o DIR/%h.json' on each node. Folders in DIR are not searched."
-          : census.unreadable[0].text)};
+  return census;
 }
 
 std::string render_fleet(const fleet::Review& review, Format format, bool all) {
@@ -114,33 +98,32 @@ Exit judge_fleet(const FleetOptions& options) {
   if (options.inputs.empty()) {
     throw UsageError{"name a folder of results, as in 'gpubench fleet results'."};
   }
-  fleet::ReviewOptions asked{.expected = expected_fleet_hosts(options.expected),
-                             .strict = options.strict};
+  fleet::ReviewOptions asked{.strict = options.strict};
+  for (const std::string& argument : options.expected) add_fleet_expectation(argument, asked);
   if (options.tolerance) {
     (options.against.empty() ? asked.pair_tolerance : asked.tolerance) = *options.tolerance;
   }
-  const fleet::Listing listing = list_fleet_files(options.inputs);
-  const fleet::Listing old_listing = list_fleet_files(options.against);
-  std::vector<std::string> inputs;
-  for (const auto* files :
-       {&listing.results, &listing.others, &old_listing.results, &old_listing.others}) {
-    for (const std::string& file : files_of(*files)) inputs.push_back(file);
-  }
+  const std::vector<InputFile> files = list_fleet_files(options.inputs);
+  const std::vector<InputFile> old_files = list_fleet_files(options.against);
+  std::vector<std::string> inputs = paths_of(files);
+  std::ranges::copy(paths_of(old_files), std::back_inserter(inputs));
   const Outputs outputs{options.output, describe_host("").name, inputs};
 
-  const fleet::Census census = take_fleet_census(options.inputs, listing, asked.expected);
+  const fleet::Census census = take_fleet_census(files, asked.expected);
   if (options.tolerance && options.against.empty() && census.pair_logs.empty()) {
     throw UsageError{"--tolerance is the loss that --against allows. Add --against OLD."};
   }
   std::optional<fleet::Census> before;
   if (!options.against.empty()) {
-    asked.before = &before.emplace(take_fleet_census(options.against, old_listing, asked.expected));
+    asked.before = &before.emplace(take_fleet_census(old_files, asked.expected));
   }
+  ReferenceRows rows;
+  for (const IndexedRun& run : census.index.runs) rows.note_devices(run.devices());
+  rows.warn_of_unused();
+
   const fleet::Review review = fleet::review_fleet(census, asked);
   outputs.deliver([&](Format format) { return render_fleet(review, format, options.all); });
-  if (review.verdict == fleet::Outcome::fail) return Exit::failed;
-  return review.verdict == fleet::Outcome::inconclusive && options.strict ? Exit::too_noisy
-                                                                          : Exit::fine;
+  return exit_of(review.outcome());
 }
 
 }  // namespace
@@ -154,14 +137,15 @@ Command fleet_command() {
       .options = joined(
           {{repeated_option("results", "FILE_OR_FOLDER", it->inputs,
                             "A result for each node, or nccl-tests logs of pairs of nodes"),
-            repeated_option("--expect", "HOSTS", it->expected,
-                            "The nodes that must report: node[01-16,20], or a file of names"),
+            repeated_option(
+                "--expect", "HOSTS", it->expected,
+                "Nodes that must report: node[01-16,20] or a file; or network=25Gbit/s"),
             repeated_option("--against", "FILE_OR_FOLDER", it->against,
                             "Earlier results of the same nodes; judges what changed since"),
             percentage_option("--tolerance", it->tolerance,
                               "The loss allowed with --against (2%), or for a pair of nodes (10%)"),
-            flag_option("--strict", it->strict, "Exit 4 when anything cannot be judged"),
-            flag_option("--all", it->all, "Show every row in the terminal")},
+            flag_option("--strict", it->strict, "Be inconclusive when anything cannot be judged"),
+            reference_option(), flag_option("--all", it->all, "Show every row in the terminal")},
            it->output.declare()}),
       .run = [it] { return judge_fleet(*it); }};
 }

@@ -4,17 +4,14 @@
 #include "cli/commands/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/health/checkup.hpp"
-#include "cli/inputs.hpp"
 #include "cli/outputs.hpp"
 #include "cli/reference_files.hpp"
 #include "cli/setup/host_facts.hpp"
 #include "cli/supervision/interruption.hpp"
 #include "core/error.hpp"
-#include "report/health/burn_table.hpp"
-#include "report/health/expectation.hpp"
-#include "report/health/section.hpp"
-#include "report/render/prometheus.hpp"
-
+#include "report/read/loader.hpp"
+#include "report/render/health/report.hpp"
+#include "report/verdict/health/expectation.hpp"
 namespace gpubench {
 namespace {
 
@@ -24,100 +21,83 @@ struct HealthOptions {
   std::vector<std::string> stored;
   std::optional<double> burn_seconds;
   bool strict = false;
-  OutputOptions output{
-      {Format::table, Format::json, Format::markdown, Format::html, Format::prometheus}};
+  OutputOptions output{health::report_formats()};
 };
 
-using Expectations = std::vector<health::Expectation>;
-
-/// Of several machines, the sick ones come first, and only they get their figures.
-doc::Document health_document(std::vector<health::Assessment> machines) {
-  doc::Document document{.title = "Health"};
-  std::ranges::stable_sort(machines, std::greater{}, &health::Assessment::verdict);
-  for (const health::Assessment& machine : machines) {
-    health::add_verdict(document, machine);
-    if (machines.size() == 1 || machine.verdict() != health::Outcome::pass) {
-      health::add_figure_table(document, machine);
-      health::add_burn_table(document, *machine.run);
-    }
-  }
-  return document;
+void add_judged(health::Report& report, const Run& run, const HealthOptions& options) {
+  health::Assessment machine = health::assess(run);
+  if (options.strict) health::require_every_figure(machine);
+  report.add(machine);
 }
 
-Renderer verdict_renderer(const HealthOptions& options,
-                          const std::vector<health::Assessment>& machines) {
-  return [&](Format format) {
-    if (format == Format::prometheus) return prometheus::render(machines, "health");
-    return format == Format::json ? health::json_of(machines, options.stored.empty())
-                                  : doc::render(health_document(machines), format);
-  };
-}
-
-Exit deliver_verdict(const HealthOptions& options, const Outputs& outputs,
-                     const std::vector<health::Assessment>& machines) {
-  outputs.deliver(verdict_renderer(options, machines));
-  switch (health::verdict_of(machines)) {
-    case health::Outcome::fail: return Exit::failed;
-    case health::Outcome::inconclusive: return options.strict ? Exit::too_noisy : Exit::fine;
-    default: return Exit::fine;
-  }
-}
-
-Exit judge_stored_runs(const HealthOptions& options, const Expectations& expectations) {
+Exit judge_stored_runs(const HealthOptions& options) {
   options.measure.refuse_devices_for_stored_runs();
   if (options.burn_seconds) {
     throw UsageError{"--burn is for measuring, and --from measures nothing."};
   }
-  std::vector<Run> runs;
-  for (const std::string& argument : options.stored) {
-    std::ranges::move(Input{argument}.read(), std::back_inserter(runs));
-  }
-  const Outputs outputs{options.output, runs.size() == 1 ? runs.front().host.name : "health",
-                        files_of(options.stored)};
-  std::vector<health::Assessment> machines;
-  for (const Run& run : runs) {
-    machines.push_back(health::assess(run));
-    for (const auto& it : expectations) health::check_expectation(it, machines.back());
-  }
-  return deliver_verdict(options, outputs, machines);
+
+  const std::vector<InputFile> files =
+      list_inputs(options.stored, {.skips_named_reports = options.stored.size() > 1});
+  health::Report report{options.output.chosen()};
+  ReferenceRows rows;
+  std::string host;
+  load_every_run(files, Naming::by_file, Keep::for_verdicts, print_warning,
+                 [&](Run run, const InputFile& /*file*/) {
+                   host = host.empty() ? run.host.name : "health";
+                   for (const std::string& spec : options.specs) {
+                     if (std::ranges::count(run.expectations, spec) == 0) {
+                       run.expectations.push_back(spec);
+                     }
+                   }
+                   rows.note_devices(run.devices);
+                   add_judged(report, run, options);
+                 });
+  rows.warn_of_unused();
+
+  Outputs{options.output, host, paths_of(files)}.deliver(
+      [&](Format format) { return report.render(format); });
+  return exit_of(report.verdict().outcome());
 }
 
-health::Assessment judged(const Checkup& checkup, const Expectations& expectations) {
-  health::Assessment machine = assess_checkup(checkup);
-  for (const health::Expectation& it : expectations) {
-    if (!health::check_expectation(it, machine)) {
-      machine.doubt = "--expect " + it.spec + " could not be checked";
-    }
-  }
-  return machine;
-}
-
-Exit judge_this_machine(HealthOptions options, const Expectations& expectations) {
+Exit judge_this_machine(HealthOptions options) {
   if (options.burn_seconds > 24 * 3600) throw UsageError{"--burn takes at most 24h."};
   const std::string host = describe_host(options.measure.host).name;
   // A burn-in takes too long to lose, and may bring the machine down.
   if (options.burn_seconds && options.output.files.empty()) {
     options.output.files = {fresh_result_stem(host) + ".json"};
   }
+  options.output.kind = FileKind::result;
   const Outputs outputs{options.output, host, {}};
-  const Checkup checkup =
-      run_checkup(options.measure, options.burn_seconds, [&](const Checkup& so_far) {
-        outputs.save(verdict_renderer(options, {judged(so_far, expectations)}));
+
+  const auto report_on = [&](const Run& run) {
+    health::Report report{options.output.chosen()};
+    add_judged(report, run, options);
+    return report;
+  };
+  const Run run =
+      run_checkup(options.measure, options.specs, options.burn_seconds, [&](const Run& so_far) {
+        outputs.save([&, report = report_on(so_far)](Format format) {
+          return report.render(format, &so_far);
+        });
       });
-  const Exit exit = deliver_verdict(options, outputs, {judged(checkup, expectations)});
+  ReferenceRows rows;
+  rows.note_devices(run.devices);
+  rows.warn_of_unused();
+
+  const health::Report report = report_on(run);
+  (run.results.empty() ? outputs.sparing_earlier_results() : outputs).deliver([&](Format format) {
+    return report.render(format, &run);
+  });
   const std::optional<Exit> interrupted = interruption();
-  if (!interrupted || checkup.run.complete) return exit;
+  if (!interrupted || run.complete) return exit_of(report.verdict().outcome());
   print_warning("interrupted. What was measured is judged and kept.");
   return *interrupted;
 }
 
 Exit judge_health(const HealthOptions& options) {
-  Expectations expectations;
-  for (const std::string& spec : options.specs) {
-    expectations.push_back(health::parse_expectation(spec));
-  }
-  return options.stored.empty() ? judge_this_machine(options, expectations)
-                                : judge_stored_runs(options, expectations);
+  for (const std::string& spec : options.specs)
+    health::parse_expectation(spec);  // Before any work.
+  return options.stored.empty() ? judge_this_machine(options) : judge_stored_runs(options);
 }
 
 }  // namespace
@@ -134,12 +114,15 @@ Command health_command() {
             duration_option("--burn", it->burn_seconds,
                             "Then load all cards with verified work for this long, such as 30m"),
             greedy(repeated_option("--from", "FILE", it->stored,
-                                   "Judge result files, logs or sheets, and measure nothing")),
-            flag_option("--strict", it->strict, "Exit 4 when the verdict is inconclusive"),
+                                   "Judge results, logs, sheets or folders, and measure nothing")),
+            flag_option("--strict", it->strict, "Be inconclusive when any figure cannot be judged"),
             reference_option()},
            it->measure.declare_devices(),
            it->output.declare()}),
-      .run = [it] { return judge_health(*it); }};
+      .run = [it] {
+        return keeping_metrics_current(it->output, "health", it->measure.host,
+                                       [&] { return judge_health(*it); });
+      }};
 }
 
 }  // namespace gpubench

@@ -3,6 +3,7 @@
 #include "cli/setup/selection.hpp"
 #include "core/json/mapping.hpp"
 #include "report/render/columns.hpp"
+#include "suites/harness/methods.hpp"
 
 namespace gpubench {
 namespace {
@@ -23,7 +24,7 @@ std::string catalogue_json(const Selected& benchmarks) {
                      {"summary", benchmark->summary},
                      {"unit", name_of(benchmark->unit)},
                      {"better", name_of(benchmark->better)},
-                     {"method", benchmark->method},
+                     {"method", newest_method(*benchmark)},
                      {"params", axes_json(benchmark->axes)},
                      {"sweep", axes_json(benchmark->sweep.axes)}});
   }

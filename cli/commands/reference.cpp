@@ -3,8 +3,8 @@
 #include "cli/reference_files.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "report/reference/listing.hpp"
 #include "report/reference/table.hpp"
+#include "report/render/reference/listing.hpp"
 
 namespace gpubench {
 namespace {

@@ -1,11 +1,11 @@
 #include "cli/commands/commands.hpp"
 #include "cli/console.hpp"
-#include "cli/inputs.hpp"
 #include "cli/outputs.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "report/findings/conclude.hpp"
-#include "report/import/merge.hpp"
+#include "report/read/loader.hpp"
+#include "report/read/merge.hpp"
 #include "report/render/csv.hpp"
 #include "report/render/prometheus.hpp"
 #include "report/render/render.hpp"
@@ -16,17 +16,18 @@ namespace {
 struct ReportOptions {
   std::vector<std::string> inputs;
   bool all = false;
-  OutputOptions output{run_formats()};
+  OutputOptions output{.formats = run_formats(), .kind = FileKind::result};
 };
 
 std::string render_machines(const std::vector<Run>& machines, const std::string& name,
                             Format format, TableContent content) {
   if (format == Format::csv) return render_csv(machines);
   if (format == Format::prometheus) {
-    std::vector<health::Assessment> judged;
-    judged.reserve(machines.size());
-    for (const Run& machine : machines) judged.push_back(health::assess(machine));
-    return prometheus::render(judged, "run", content.every_point);
+    prometheus::Exposition metrics{"run"};
+    for (const Run& machine : machines) {
+      metrics.add_machine(health::assess(machine), content.every_point);
+    }
+    return metrics.text();
   }
   if (format != Format::table) return render(merged(machines, name), format, content);
   std::vector<std::string> tables;
@@ -37,9 +38,9 @@ std::string render_machines(const std::vector<Run>& machines, const std::string&
 
 Exit report_files(const ReportOptions& options) {
   if (options.inputs.empty()) throw UsageError{"name a file, as in 'gpubench report result.json'."};
-  const std::vector<Input> inputs{options.inputs.begin(), options.inputs.end()};
-  const std::vector<std::string> files = files_of(options.inputs);
-  std::vector<Run> machines = read_together(inputs);
+  const std::vector<InputFile> inputs = list_inputs(options.inputs);
+  const std::vector<std::string> files = paths_of(inputs);
+  std::vector<Run> machines = load_combined(inputs, print_warning);
   for (Run& machine : machines) {
     add_missing_limits(machine);
     draw_findings(machine);
@@ -49,7 +50,7 @@ Exit report_files(const ReportOptions& options) {
 
   // With several machines, a name with %h is a file for each.
   OutputOptions shared = options.output;
-  OutputOptions each{shared.formats};
+  OutputOptions each{.formats = shared.formats, .kind = shared.kind};
   shared.files.clear();
   for (const std::string& file : options.output.files) {
     (machines.size() > 1 && contains(file, "%h") ? each : shared).files.push_back(file);

@@ -23,7 +23,7 @@ struct RunOptions {
   std::vector<std::string> required;
   std::optional<double> budget_seconds;
   bool all = false;
-  OutputOptions output{run_formats()};
+  OutputOptions output{.formats = run_formats(), .kind = FileKind::result};
 };
 
 void check_required_patterns(const std::vector<std::string>& patterns, const Run& planned) {
@@ -125,7 +125,10 @@ Command run_command() {
                                 "Measure headlines first, and stop at this time"),
                 flag_option("--all", it->all, "Show every point and every finding in the table")},
                it->output.declare()}),
-          .run = [it] { return run_benchmarks(*it); }};
+          .run = [it] {
+            return keeping_metrics_current(it->output, "run", it->measure.host,
+                                           [&] { return run_benchmarks(*it); });
+          }};
 }
 
 }  // namespace gpubench

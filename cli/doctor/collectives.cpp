@@ -9,13 +9,15 @@ namespace {
 
 Diagnosis judge_nccl(const CollectiveLibraryInfo& nccl) {
   if (nccl.problem.empty()) {
-    return {Layer::collective, Health::ok, "nccl",
-            fmt::format("NCCL {} loads from {}{}.", nccl.version, nccl.path,
-                        nccl.settings.empty() ? "" : ", with " + nccl.settings_text())};
+    return {Layer::collective,
+            Health::ok,
+            {"nccl", fmt::format("NCCL {} loads from {}{}.", nccl.version, nccl.path,
+                                 nccl.settings.empty() ? "" : ", with " + nccl.settings_text())}};
   }
   if (nccl.path.empty()) {
-    return {Layer::collective, Health::note, "nccl_missing",
-            "Only the built-in collectives can run. " + nccl.problem};
+    return {Layer::collective,
+            Health::note,
+            {"nccl_missing", "Only the built-in collectives can run. " + nccl.problem}};
   }
   return fault_in(Layer::collective, "nccl_unusable", nccl.problem,
                   "The file is missing, damaged or too old, or needs a library that is missing.",

@@ -144,8 +144,9 @@ Diagnosis unexplained_cuda_fault(const std::string& saw) {
 }
 
 Diagnosis no_nvidia_card() {
-  return {Layer::cuda, Health::note, "no_nvidia_card",
-          "There is no NVIDIA card, so CUDA is not needed."};
+  return {Layer::cuda,
+          Health::note,
+          {"no_nvidia_card", "There is no NVIDIA card, so CUDA is not needed."}};
 }
 
 Diagnosis why_no_cuda_device(const Evidence& evidence, const DriverProbe& probe) {
@@ -165,8 +166,10 @@ Diagnosis why_no_cuda_device(const Evidence& evidence, const DriverProbe& probe)
 
 Diagnosis build_without_cuda(const Evidence& evidence) {
   if (offers_accelerator(evidence.inventory, "NVIDIA")) {
-    return {Layer::cuda, Health::note, "opencl_only",
-            "This build has no CUDA back end, so NVIDIA's cards are measured through OpenCL."};
+    return {Layer::cuda,
+            Health::note,
+            {"opencl_only",
+             "This build has no CUDA back end, so NVIDIA's cards are measured through OpenCL."}};
   }
   if (!may_have_nvidia_card(evidence)) return no_nvidia_card();
   if (auto fault = nvidia_kernel_fault(evidence.machine, false)) return *fault;
@@ -189,11 +192,13 @@ Diagnoses diagnose_cuda(const Evidence& evidence) {
   for (const DriverProbe& probe : evidence.inventory.drivers_of(Backend::cuda)) {
     if (!probe.devices.empty()) {
       found.push_back(
-          {Layer::cuda, Health::ok, "cuda_driver",
-           fmt::format("{} supports CUDA {}, and offers {}.", loaded_libcuda(probe.facts),
-                       cuda_release(probe.facts.supported_cuda), offered_devices(probe))});
+          {Layer::cuda,
+           Health::ok,
+           {"cuda_driver",
+            fmt::format("{} supports CUDA {}, and offers {}.", loaded_libcuda(probe.facts),
+                        cuda_release(probe.facts.supported_cuda), offered_devices(probe))}});
       if (!probe.added_library_folder.empty()) {
-        found.push_back({Layer::cuda, Health::note, "libcuda_off_path", off_path_text(probe)});
+        found.push_back({Layer::cuda, Health::note, {"libcuda_off_path", off_path_text(probe)}});
       }
     }
     if (probe.ending != Status::ok) {

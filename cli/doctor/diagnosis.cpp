@@ -14,8 +14,9 @@ std::vector<Diagnosis> diagnose(const Evidence& evidence) {
     for (const Diagnosis& found : part(evidence)) {
       // Many workers, devices or cases can meet one fault.
       const auto says_the_same = [&](const Diagnosis& it) {
-        return it.id == found.id && it.device == found.device &&
-               (it.saw == found.saw || !it.device.empty());
+        const Problem& known = it.problem;
+        return known.id == found.problem.id && known.devices == found.problem.devices &&
+               (known.seen == found.problem.seen || !known.devices.empty());
       };
       if (std::ranges::none_of(all, says_the_same)) {
         all.insert(std::ranges::upper_bound(all, found.layer, {}, &Diagnosis::layer), found);
@@ -24,7 +25,7 @@ std::vector<Diagnosis> diagnose(const Evidence& evidence) {
   }
   if (evidence.inventory.devices.empty() && is_healthy(all)) {
     const Diagnosis fault = no_device_fault(evidence.inventory);
-    std::erase_if(all, [&](const Diagnosis& it) { return it.id == fault.id; });
+    std::erase_if(all, [&](const Diagnosis& it) { return it.problem.id == fault.problem.id; });
     all.push_back(fault);
   }
   return all;

@@ -32,11 +32,8 @@ constexpr auto names_of(Health /*tag*/) { return std::array{"ok", "note", "fault
 struct Diagnosis {
   Layer layer = Layer::hardware;
   Health status = Health::ok;
-  std::string id;  ///< docs/doctor.md lists those of faults.
-  std::string saw;
-  std::string cause;   ///< Of a fault.
-  std::string fix;     ///< Of a fault.
-  std::string device;  ///< Its id, where one device is concerned.
+  /// docs/doctor.md lists the ids of faults. Only they have a cause and a next step.
+  Problem problem;
 };
 
 /// In order of layer. A failure is put down to one cause, not to each of its symptoms.

@@ -33,7 +33,7 @@ Diagnosis dead_worker_fault(Layer layer, const std::string& driver, const Driver
 
 inline Diagnosis fault_in(Layer layer, std::string id, std::string saw, std::string cause,
                           std::string fix) {
-  return {layer, Health::fault, std::move(id), std::move(saw), std::move(cause), std::move(fix)};
+  return {layer, Health::fault, {std::move(id), std::move(saw), std::move(cause), std::move(fix)}};
 }
 
 /// "cuda:0 (NVIDIA H200), cuda:1 (NVIDIA H200)".

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include <cstdlib>
 #include "core/system.hpp"
 #include "core/text.hpp"
 
@@ -39,6 +40,10 @@ Machine examine_machine(const std::filesystem::path& root) {
                                   has(".singularity.d") || has("run/secrets/kubernetes.io"),
                   .wsl_gpu = has_wsl_gpu(root),
                   .wsl_nvidia = has("usr/lib/wsl/lib/libcuda.so.1")};
+  for (const char* name : {"CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES",
+                           "GPU_DEVICE_ORDINAL", "ZE_AFFINITY_MASK"}) {
+    if (std::getenv(name) != nullptr) machine.hiding_variables.emplace_back(name);
+  }
   for (const char* pattern : {"dev/nvidiactl", "dev/nvidia-uvm", "dev/nvidia[0-9]*"}) {
     add_nodes(machine.nvidia_nodes, root, pattern);
   }

@@ -19,8 +19,9 @@ struct Machine {
   std::vector<DeviceNode> nvidia_nodes;  ///< Those that exist.
   std::vector<DeviceNode> render_nodes;  ///< AMD's and Intel's.
   bool in_container = false;
-  bool wsl_gpu = false;     ///< WSL2 passes a GPU through, of any maker.
-  bool wsl_nvidia = false;  ///< Windows has put NVIDIA's libraries there.
+  std::vector<std::string> hiding_variables;  ///< Those that are set, and may hide cards.
+  bool wsl_gpu = false;                       ///< WSL2 passes a GPU through, of any maker.
+  bool wsl_nvidia = false;                    ///< Windows has put NVIDIA's libraries there.
 };
 
 Machine examine_machine(const std::filesystem::path& root = system_root());

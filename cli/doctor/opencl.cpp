@@ -45,9 +45,12 @@ Diagnosis icd_without_devices(const DriverProbe& probe) {
     return unloadable_icd_fault(probe.icd, probe.facts.load_error);
   }
   // Distributions install drivers for hardware that a machine may not have.
-  return {Layer::opencl, Health::note, "icd_without_device",
-          fmt::format("{} loads, and offers no device.{}", probe.icd.library,
-                      probe.faults.empty() ? "" : " The loader says: " + join(probe.faults, " "))};
+  return {
+      Layer::opencl,
+      Health::note,
+      {"icd_without_device",
+       fmt::format("{} loads, and offers no device.{}", probe.icd.library,
+                   probe.faults.empty() ? "" : " The loader says: " + join(probe.faults, " "))}};
 }
 
 /// Where PoCL keeps compiled kernels. It offers no device when it cannot make that folder.
@@ -82,12 +85,14 @@ constexpr const char* none_registered =
 
 Diagnoses diagnose_opencl(const Evidence& evidence) {
   const std::vector<DriverProbe> icds = evidence.inventory.drivers_of(Backend::opencl);
-  if (icds.empty()) return {{Layer::opencl, Health::note, "no_icd", none_registered}};
+  if (icds.empty()) return {{Layer::opencl, Health::note, {"no_icd", none_registered}}};
   Diagnoses found;
   for (const DriverProbe& probe : icds) {
     if (!probe.devices.empty()) {
-      found.push_back({Layer::opencl, Health::ok, "icd",
-                       fmt::format("{} offers {}.", probe.icd.library, offered_devices(probe))});
+      found.push_back(
+          {Layer::opencl,
+           Health::ok,
+           {"icd", fmt::format("{} offers {}.", probe.icd.library, offered_devices(probe))}});
     }
     if (!probe.started && contains(probe.faults.back(), "libOpenCL")) {
       found.push_back(fault_in(Layer::opencl, "no_icd_loader", probe.faults.back(),

@@ -13,22 +13,23 @@ namespace gpubench::doctor {
 void members(json::Of<Diagnosis> auto& it, auto& member) {
   member("layer", it.layer, json::Presence::required);
   member("status", it.status, json::Presence::required);
-  member("id", it.id, json::Presence::required);
-  member("device", it.device);
-  member("saw", it.saw, json::Presence::required);
-  member("cause", it.cause);
-  member("fix", it.fix);
+  member("id", it.problem.id, json::Presence::required);
+  member("device", it.problem.device());
+  member("saw", it.problem.seen, json::Presence::required);
+  member("cause", it.problem.cause);
+  member("fix", it.problem.next_step);
 }
 
 namespace {
 
 std::string lines_of(const Diagnosis& diagnosis) {
-  const std::string saw = (diagnosis.device.empty() ? "" : diagnosis.device + ": ") + diagnosis.saw;
+  const Problem& problem = diagnosis.problem;
+  const std::string saw = (problem.devices.empty() ? "" : problem.device() + ": ") + problem.seen;
   if (diagnosis.status != Health::fault) {
     return wrap(fmt::format("  {:<7}", name_of(diagnosis.status)), saw);
   }
-  return wrap("  FAULT  ", diagnosis.id) + wrap("         Saw:    ", saw) +
-         wrap("         Cause:  ", diagnosis.cause) + wrap("         Fix:    ", diagnosis.fix);
+  return wrap("  FAULT  ", problem.id) + wrap("         Saw:    ", saw) +
+         wrap("         Cause:  ", problem.cause) + wrap("         Fix:    ", problem.next_step);
 }
 
 std::string layer_by_layer(const std::vector<Diagnosis>& diagnoses) {

@@ -131,11 +131,11 @@ Diagnosis judge_trial(const DriverProbe& probe, const DeviceInfo& device, const 
     if (trial.benchmark == bench::driver_init) {
       done = "The board opens. No kernel was tried, since that would reprogram it.";
     }
-    return {layer, Health::ok, name_of(layer), done};
+    return {layer, Health::ok, {name_of(layer), done}};
   }
   if (auto fault = full_memory_fault(probe, device, trial)) return *fault;
   if (is_failure(trial.status)) return failed_trial_fault(device, trial);
-  return {layer, Health::note, name_of(layer) + "_skipped", "Skipped: " + trial.reason};
+  return {layer, Health::note, {name_of(layer) + "_skipped", "Skipped: " + trial.reason}};
 }
 
 void judge_device(Diagnoses& found, const DriverProbe& probe, const DeviceInfo& device,
@@ -147,7 +147,7 @@ void judge_device(Diagnoses& found, const DriverProbe& probe, const DeviceInfo& 
     if (is_collective(trial)) continue;
     if (trial.device != device.id || (library_fault && layer_of(trial) == Layer::gemm)) continue;
     found.push_back(judge_trial(probe, device, trial));
-    found.back().device = device.id;
+    found.back().problem.devices = {device.id};
   }
 }
 
@@ -156,8 +156,8 @@ bool is_known_occupied(const Diagnoses& found, const Inventory& inventory,
                        const DeviceInfo& device) {
   return std::ranges::any_of(inventory.devices, [&](const FoundDevice& other) {
     return same_card(other.info, device) && std::ranges::any_of(found, [&](const Diagnosis& it) {
-             return it.device == other.info.id &&
-                    (it.id == "memory_full" || it.id == "device_busy");
+             return it.problem.device() == other.info.id &&
+                    (it.problem.id == "memory_full" || it.problem.id == "device_busy");
            });
   });
 }

@@ -8,10 +8,10 @@
 #include "cli/console.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "report/gate/baseline_choice.hpp"
-#include "report/gate/baseline_file.hpp"
-#include "report/import/input_file.hpp"
 #include "report/matching/own_benchmarks.hpp"
+#include "report/read/input_file.hpp"
+#include "report/verdict/gate/baseline_choice.hpp"
+#include "report/verdict/gate/baseline_file.hpp"
 
 namespace gpubench {
 namespace {

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "report/gate/baseline.hpp"
-#include "report/gate/policy.hpp"
+#include "report/verdict/gate/baseline.hpp"
+#include "report/verdict/gate/policy.hpp"
 
 namespace gpubench {
 

@@ -5,7 +5,8 @@
 #include "cli/supervision/interruption.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "report/import/input_file.hpp"
+#include "report/read/input_file.hpp"
+#include "report/verdict/gate/evidence.hpp"
 #include "suites/harness/catalogue.hpp"
 
 namespace gpubench {
@@ -36,7 +37,7 @@ std::vector<Option> GateOptions::declare() {
         percentage_option("--tolerance", tolerance, "The slowdown that is accepted; 2% by default"),
         repeated_option("--expect-driver", "VERSION", expected_drivers,
                         "Fail unless this driver is the one being tested"),
-        flag_option("--strict", strict, "Exit 4 when a case is too noisy to decide")},
+        flag_option("--strict", strict, "Be inconclusive when any case is too noisy to decide")},
        output.declare()});
 }
 
@@ -50,16 +51,16 @@ gate::Policy GateOptions::read_policy() const {
   return policy;
 }
 
-Exit GateOptions::deliver(const gate::Verdict& verdict, const Outputs& outputs) const {
-  outputs.deliver([&](Format format) { return gate::render(verdict, format, strict); });
+Exit GateOptions::deliver(gate::Review verdict, const Outputs& outputs) const {
+  if (strict) gate::require_every_case(verdict);
+  outputs.deliver([&](Format format) { return gate::render(verdict, format); });
   if (const std::optional<Exit> signal = interruption(); signal && !verdict.complete) {
     return *signal;
   }
-  if (verdict.outcome() == gate::Outcome::fail) return Exit::failed;
-  return strict && verdict.outcome() == gate::Outcome::inconclusive ? Exit::too_noisy : Exit::fine;
+  return exit_of(verdict.outcome());
 }
 
-void add_commands(gate::Verdict& verdict, const Reproduction& how) {
+void add_commands(gate::Review& verdict, const Reproduction& how) {
   for (gate::JudgedCase& judged : verdict.cases) {
     const bool can_run =
         std::ranges::count(catalogue(), judged.subject.benchmark, &Benchmark::name) > 0;

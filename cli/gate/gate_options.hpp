@@ -1,8 +1,8 @@
 #pragma once
 
 #include "cli/outputs.hpp"
-#include "report/gate/policy.hpp"
-#include "report/gate/render.hpp"
+#include "report/render/gate/render.hpp"
+#include "report/verdict/gate/policy.hpp"
 
 namespace gpubench {
 
@@ -16,7 +16,7 @@ struct GateOptions {
 
   std::vector<Option> declare();
   gate::Policy read_policy() const;
-  Exit deliver(const gate::Verdict& verdict, const Outputs& outputs) const;
+  Exit deliver(gate::Review verdict, const Outputs& outputs) const;
 };
 
 /// How the cases of a verdict were measured.
@@ -28,6 +28,6 @@ struct Reproduction {
 };
 
 /// Gives each case whose device is still there the command that measures it again.
-void add_commands(gate::Verdict& verdict, const Reproduction& how);
+void add_commands(gate::Review& verdict, const Reproduction& how);
 
 }  // namespace gpubench

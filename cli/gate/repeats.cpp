@@ -4,9 +4,10 @@
 
 #include "cli/supervision/supervisor.hpp"
 #include "report/findings/conclude.hpp"
-#include "report/gate/small_copies.hpp"
 #include "report/matching/cases.hpp"
+#include "report/verdict/gate/small_copies.hpp"
 #include "suites/harness/catalogue.hpp"
+#include "suites/harness/methods.hpp"
 
 namespace gpubench {
 namespace {
@@ -29,7 +30,7 @@ Result replanned(const Result& earlier, const Host& host, const FoundDevice& dev
   }
   const std::vector<DeviceInfo> peers = infos_of(peers_of(device, selection.devices));
   const Scope scope{host, device.info, peers, earlier.setting()};
-  planned.method = benchmark->method_of(device.info, earlier.params);
+  planned.method = method_of(*benchmark, device.info, earlier.params);
   if (planned.choices.empty() && benchmark->untuned) {
     planned.choices = benchmark->untuned(device.info);
   }
@@ -50,8 +51,8 @@ Run plan_for_gate(const RunConfig& config, const Host& host, const DeviceSelecti
   for (Result& result : planned.results) {
     // A small copy may be timed by another method than its headline.
     if (!gate::is_small_copy(result)) continue;
-    result.method = std::ranges::find(catalogue(), result.benchmark, &Benchmark::name)
-                        ->method_of(planned.device(result.device), result.params);
+    result.method =
+        method_of(benchmark_named(result.benchmark), planned.device(result.device), result.params);
   }
   return planned;
 }

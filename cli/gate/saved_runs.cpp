@@ -15,7 +15,9 @@ void SavedRuns::add(const Run& run) {
   try {
     const std::string file = fresh_result_stem(run.host.name) + ".json";
     const std::vector<std::string> problems = Outputs{
-        {{Format::json}, {file}}, "", {}}.save([&](Format /*json*/) { return to_json(run); });
+        {.formats = {Format::json}, .files = {file}, .kind = FileKind::result},
+        "",
+        {}}.save([&](Format /*json*/) { return to_json(run); });
     if (!problems.empty()) throw UsageError{problems.front()};
     files_.push_back(file);
   } catch (const UsageError& error) {

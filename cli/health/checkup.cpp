@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "backends/host/pci.hpp"
+#include "cli/doctor/diagnosis.hpp"
 #include "cli/setup/device_choice.hpp"
 #include "cli/setup/device_selection.hpp"
 #include "cli/setup/host_facts.hpp"
@@ -13,6 +13,8 @@
 #include "core/case_names.hpp"
 #include "core/names.hpp"
 #include "report/findings/conclude.hpp"
+#include "report/findings/norms.hpp"
+#include "report/verdict/problem_table.hpp"
 
 namespace gpubench {
 namespace {
@@ -102,16 +104,24 @@ Run with_burn(Run run, const Run& burn) {
 
 /// A fault in what the measured cards do not need is worth a note, but leaves them healthy.
 bool is_harmless(const doctor::Diagnosis& fault, const Run& run) {
-  if (fault.id.starts_with("cublaslt_") || fault.id.starts_with("nccl_")) return true;
-  if (run.devices.empty()) return fault.id == "no_icd" || fault.id == "no_device";
-  return fault.layer == doctor::Layer::opencl &&
+  if (kind_of(fault.problem.id).weight == Weight::note) return true;
+  return fault.layer == doctor::Layer::opencl && !run.devices.empty() &&
          std::ranges::count(run.devices, "opencl", &DeviceInfo::backend) == 0;
+}
+
+void record_diagnoses(Run& run, const std::vector<doctor::Diagnosis>& diagnoses) {
+  for (const doctor::Diagnosis& fault : diagnoses) {
+    // A failed case is a problem already, unless the doctor knows more than that it failed.
+    const bool is_known = fault.problem.id == "launch_failed" || fault.problem.id == "gemm_failed";
+    if (fault.status != doctor::Health::fault || is_known) continue;
+    (is_harmless(fault, run) ? run.recorded.notes : run.recorded.problems).push_back(fault.problem);
+  }
 }
 
 }  // namespace
 
-Checkup run_checkup(MeasureOptions options, std::optional<double> burn_seconds,
-                    const std::function<void(const Checkup&)>& save) {
+Run run_checkup(MeasureOptions options, const std::vector<std::string>& expectations,
+                std::optional<double> burn_seconds, const std::function<void(const Run&)>& save) {
   options.profile = "health";
   for (const BenchmarkName benchmark :
        {bench::transfer_h2d, bench::transfer_d2h, bench::transfer_duplex, bench::transfer_peer,
@@ -136,63 +146,35 @@ Checkup run_checkup(MeasureOptions options, std::optional<double> burn_seconds,
 
   Run planned = plan_run(config, host, selection);
   planned.parallel = true;
+  planned.expectations = expectations;
   Run burn = planned;
   std::erase_if(burn.results, [](const Result& it) { return it.benchmark != bench::stress_burn; });
   std::erase_if(planned.results,
                 [whole = planned](const Result& it) { return !is_key_case(whole, it); });
-  Checkup checkup{.run = planned,
-                  .has_unmeasured_gpu = planned.devices.empty() && !gpus_present().empty()};
+  Run run = planned;
   if (!planned.devices.empty()) {
-    checkup.run = measured(planned, selection, config.profile);
-    measure_low_figures_again(checkup.run, planned, selection, config.profile);
+    run = measured(planned, selection, config.profile);
+    measure_low_figures_again(run, planned, selection, config.profile);
   }
-  // The measured cases are the doctor's trials. A skip may be for want of free memory.
-  std::ranges::copy_if(checkup.run.results, std::back_inserter(evidence.trials),
-                       [](const Result& it) { return it.status != Status::ok; });
-  checkup.diagnoses = doctor::diagnose(evidence);
-  if (!burn.results.empty() && checkup.run.complete) {
-    const auto save_so_far = [&](const Run& partial) {
-      save({with_burn(checkup.run, partial), checkup.diagnoses});
-    };
-    checkup.run =
-        with_burn(checkup.run, supervise(burn, selection.devices, config.profile, save_so_far));
-  }
-  draw_findings(checkup.run);
-  return checkup;
-}
 
-health::Assessment assess_checkup(const Checkup& checkup) {
-  const Run& run = checkup.run;
-  health::Assessment assessment = health::assess(run);
-  if (run.devices.empty()) {
-    assessment.doubt = checkup.has_unmeasured_gpu ? "no driver offers the GPU" : "";
+  // The measured cases are the doctor's trials. A skip may be for want of free memory.
+  std::ranges::copy_if(run.results, std::back_inserter(evidence.trials),
+                       [](const Result& it) { return it.status != Status::ok; });
+  record_diagnoses(run, doctor::diagnose(evidence));
+  if (options.devices.empty() &&
+      std::ranges::none_of(run.devices, &DeviceInfo::is_real_accelerator)) {
+    run.recorded.gaps.push_back(
+        {.id = "no_accelerator",
+         .seen = "no GPU or FPGA was found",
+         .next_step = "Run `gpubench doctor`. To check the CPU, add --device cpu."});
   }
-  health::require_every_card(assessment);
-  for (const Result& result : run.results) {
-    if (result.benchmark == bench::stress_burn && result.status == Status::skipped) {
-      assessment.doubt = result.device + " could not be burnt in";
-      assessment.unjudged.push_back({result.device, "the burn-in", result.reason, &result});
-    }
+
+  if (!burn.results.empty() && run.complete) {
+    const auto save_so_far = [&](const Run& partial) { save(with_burn(run, partial)); };
+    run = with_burn(run, supervise(burn, selection.devices, config.profile, save_so_far));
   }
-  std::vector<health::Problem> faults;
-  for (const doctor::Diagnosis& fault : checkup.diagnoses) {
-    // A failed case is a problem already, unless the doctor knows more than that it failed.
-    const bool is_known = !fault.device.empty() && fault.id.ends_with("_failed");
-    if (fault.status != doctor::Health::fault || is_known) continue;
-    health::Problem problem{
-        .id = fault.id, .seen = fault.saw + " " + fault.cause, .next_step = fault.fix};
-    if (!fault.device.empty()) problem.devices = {fault.device};
-    if (is_harmless(fault, run)) {
-      assessment.notes.push_back(std::move(problem));
-      continue;
-    }
-    std::erase_if(assessment.problems, [&](const health::Problem& it) {
-      return it.id == "failed_case" && it.devices == problem.devices;
-    });
-    faults.push_back(std::move(problem));
-  }
-  assessment.problems.insert(assessment.problems.begin(), faults.begin(), faults.end());
-  return assessment;
+  draw_findings(run);
+  return run;
 }
 
 }  // namespace gpubench

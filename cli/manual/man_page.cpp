@@ -59,11 +59,11 @@ std::string exit_statuses() {
     return tagged(bold(std::to_string(static_cast<int>(exit))), meaning);
   };
   return entry(Exit::fine, "All is well.") +
-         entry(Exit::failed,
-               "A case failed, the gate failed, a node is an outlier, or doctor found a fault.") +
+         entry(Exit::failed, "The verdict is fail, a case failed, or doctor found a fault.") +
          entry(Exit::bad_usage, "Bad usage, or an input or output file is unusable.") +
          entry(Exit::nothing_measured, "No usable device, or the selection measured nothing.") +
-         entry(Exit::too_noisy, "With --strict: too noisy to decide.") +
+         entry(Exit::inconclusive, "Inconclusive: there is no problem, but evidence is lacking.") +
+         entry(Exit::internal_error, "An internal error.") +
          entry(Exit::interrupted, "Interrupted. What was measured is saved, marked incomplete.") +
          entry(Exit::terminated, "The same, after SIGTERM.");
 }

@@ -9,7 +9,7 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "core/toml/keys.hpp"
-#include "report/import/input_file.hpp"
+#include "report/read/input_file.hpp"
 
 namespace gpubench {
 namespace {

@@ -11,8 +11,8 @@
 #include "core/text.hpp"
 #include "core/toml/keys.hpp"
 #include "core/transformer.hpp"
-#include "report/import/input_file.hpp"
-#include "report/import/model_config.hpp"
+#include "report/read/input_file.hpp"
+#include "report/read/model_config.hpp"
 
 namespace gpubench {
 namespace {

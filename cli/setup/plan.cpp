@@ -7,7 +7,7 @@
 #include "core/error.hpp"
 #include "core/names.hpp"
 #include "core/text.hpp"
-#include "report/import/input_file.hpp"
+#include "report/read/input_file.hpp"
 
 namespace gpubench {
 namespace {

@@ -3,7 +3,7 @@
 #include "cli/setup/inventory.hpp"
 #include "cli/setup/measure_options.hpp"
 #include "cli/setup/selection.hpp"
-#include "report/import/shapes.hpp"
+#include "report/read/shapes.hpp"
 
 namespace gpubench {
 

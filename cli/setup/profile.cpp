@@ -8,9 +8,10 @@
 #include "cli/setup/selection.hpp"
 #include "configs/embedded.hpp"
 #include "core/error.hpp"
+#include "core/system.hpp"
 #include "core/text.hpp"
 #include "core/toml/keys.hpp"
-#include "report/import/input_file.hpp"
+#include "report/read/input_file.hpp"
 
 namespace gpubench {
 namespace {
@@ -115,6 +116,10 @@ Profile parse_profile(std::string_view text, const std::string& name) {
 Profile load_profile(const std::string& name_or_file) {
   if (std::ranges::count(built_in_profiles, name_or_file) > 0) {
     return built_in_profile(name_or_file);
+  }
+  // As a saved result names one.
+  if (name_or_file.starts_with("~/")) {
+    return load_profile(environment("HOME") + "/" + name_or_file.substr(2));
   }
   std::error_code unreadable;
   if (name_or_file.find_first_of("./") == std::string::npos &&

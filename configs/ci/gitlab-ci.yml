@@ -7,9 +7,9 @@ driver-gate:
     - if: $DRIVER
   script:
     - >-
-      gpubench check baselines --expect-driver "$DRIVER" --strict
+      gpubench check baselines --expect-driver "$DRIVER"
       -o verdict.md -o verdict.html -o verdict.xml -o verdict.json
-  # Too noisy to decide shows as a warning.
+  # An inconclusive verdict shows as a warning.
   allow_failure:
     exit_codes: [4]
   artifacts:

@@ -37,7 +37,7 @@ passed=() unchecked=() bad=()
 for node in $(scontrol show hostnames "$SLURM_JOB_NODELIST"); do
   case $(cat "$dir/logs/$node.exit" 2>/dev/null) in
     0) passed+=("$node") ;;
-    2 | 4) unchecked+=("$node") ;;
+    2 | 4 | 70) unchecked+=("$node") ;;
     *) bad+=("$node") ;;
   esac
 done
@@ -46,11 +46,11 @@ hostlist() { (IFS=, && scontrol show hostlistsorted "$*"); }
 
 echo "${#passed[@]} of $SLURM_JOB_NUM_NODES nodes pass. $dir/logs has each node's report."
 if ((${#unchecked[@]} > 0)); then
-  echo "Not decided, for want of a baseline, a wrong option or noise: $(hostlist "${unchecked[@]}")"
+  echo "Not decided, for want of a baseline, a wrong option or lacking evidence: $(hostlist "${unchecked[@]}")"
 fi
 if ((${#bad[@]} > 0)); then
   echo "Failed, or never reported: $(hostlist "${bad[@]}"). To take them out of service:"
   echo "  scontrol update nodename='$(hostlist "${bad[@]}")' state=drain reason=gpubench"
   exit 1
 fi
-((${#unchecked[@]} == 0)) || exit 2
+((${#unchecked[@]} == 0)) || exit 4

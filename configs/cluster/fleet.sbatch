@@ -1,5 +1,6 @@
 #!/bin/bash
-# Measures every node of an allocation, and then names the bad ones. The job fails if there are any.
+# Measures every node of an allocation, and then names the bad ones. The job fails if there are any,
+# and exits 4 if evidence is lacking.
 #
 # Usage: sbatch --nodes=64 --gpus-per-node=8 fleet.sbatch DIR [ARGUMENTS OF gpubench run...]
 #

@@ -19,6 +19,15 @@ groups:
           summary: "{{ $labels.host }} fails against its baseline."
           description: "gpubench_case_verdict names the cases, and gpubench_change_ratio their change."
 
+      # A command that could not measure names no problem.
+      - alert: GpubenchCouldNotJudge
+        expr: gpubench_verdict{verdict="inconclusive"} == 1 or gpubench_run_complete == 0
+        labels:
+          severity: warning
+        annotations:
+          summary: "gpubench {{ $labels.command }} lacks evidence on {{ $labels.host }}."
+          description: "Read the log of the job that runs it, and run gpubench doctor."
+
       # The collector serves the last file for ever, so a job that has stopped would look healthy.
       # Two days suit a daily job.
       - alert: GpubenchResultIsOld

@@ -1,5 +1,6 @@
 #include "core/json/mapping.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <utility>
@@ -11,26 +12,30 @@ namespace {
 /// searches an object and copies its members each time that it grows.
 class TreeBuilder {
  public:
-  explicit TreeBuilder(Json& root) : root_{root} {}
+  TreeBuilder(Json& root, const SkipsMember& skips) : root_{root}, skips_{skips} {}
 
-  bool null() { return add(nullptr); }
-  bool boolean(bool flag) { return add(flag); }
-  bool number_integer(std::int64_t number) { return add(number); }
-  bool number_unsigned(std::uint64_t number) { return add(number); }
-  bool number_float(double number, const std::string& /*text*/) { return add(number); }
-  bool string(const std::string& text) { return add(text); }
+  bool null() { return add_scalar(nullptr); }
+  bool boolean(bool flag) { return add_scalar(flag); }
+  bool number_integer(std::int64_t number) { return add_scalar(number); }
+  bool number_unsigned(std::uint64_t number) { return add_scalar(number); }
+  bool number_float(double number, const std::string& /*text*/) { return add_scalar(number); }
+  bool string(const std::string& text) { return add_scalar(text); }
   static bool binary(const Json::binary_t& /*bytes*/) { return false; }
+
   bool start_object(std::size_t /*size*/) { return descend(); }
   bool start_array(std::size_t /*size*/) { return descend(); }
 
   bool key(const std::string& name) {
-    levels_.at(depth_ - 1).keys.push_back(name);
+    if (skipped_depth_ == 0) levels_.at(depth_ - 1).keys.push_back(name);
     return true;
   }
 
-  bool end_array() { return add(std::exchange(levels_.at(--depth_).values, {})); }
+  bool end_array() {
+    return skipped_depth_ > 0 ? end_skipped() : add(std::exchange(levels_.at(--depth_).values, {}));
+  }
 
   bool end_object() {
+    if (skipped_depth_ > 0) return end_skipped();
     auto& [keys, values] = levels_.at(--depth_);
     Json::object_t object;
     object.reserve(keys.size());
@@ -55,7 +60,24 @@ class TreeBuilder {
     Json::array_t values;
   };
 
+  /// Whether the array or object that starts now is the value of a member to pass over.
+  bool starts_skipped() const {
+    if (!skips_ || depth_ == 0) return false;
+    const Level& level = levels_.at(depth_ - 1);
+    return !level.keys.empty() && skips_(level.keys.back(), [&](std::string_view key) {
+      const auto place =
+          static_cast<std::size_t>(std::ranges::find(level.keys, key) - level.keys.begin());
+      return place < level.values.size() && level.values[place].is_primitive() ? level.values[place]
+                                                                               : Json{};
+    });
+  }
+
+  bool end_skipped() { return --skipped_depth_ > 0 || add(nullptr); }
+
+  bool add_scalar(const auto& value) { return skipped_depth_ > 0 || add(value); }
+
   bool descend() {
+    if (skipped_depth_ > 0 || starts_skipped()) return ++skipped_depth_ > 0;
     if (++depth_ > levels_.size()) throw UsageError{"it is nested more than 64 levels deep"};
     return true;
   }
@@ -66,6 +88,8 @@ class TreeBuilder {
   }
 
   Json& root_;
+  const SkipsMember& skips_;
+  std::size_t skipped_depth_ = 0;
   std::array<Level, max_depth> levels_;
   std::size_t depth_ = 0;
 };
@@ -80,9 +104,9 @@ std::string Path::text() const {
   return above + (above.empty() ? "" : ".") + printable(key_.substr(0, 200));
 }
 
-Json parse(std::string_view text) {
+Json parse(std::string_view text, const SkipsMember& skips) {
   Json document;
-  TreeBuilder builder{document};
+  TreeBuilder builder{document, skips};
   Json::sax_parse(text, &builder);
   return document;
 }

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include <functional>
 #include "core/error.hpp"
 #include "core/fields.hpp"
 #include "core/text.hpp"
@@ -45,8 +46,14 @@ class Path {
   std::optional<std::size_t> index_;
 };
 
-/// Parses a document, refusing one that is nested too deeply. Throws UsageError.
-Json parse(std::string_view text);
+/// Whether to pass over the value of a member. `earlier` gives an earlier member of its object, or
+/// null.
+using SkipsMember =
+    std::function<bool(std::string_view key, const std::function<Json(std::string_view)>& earlier)>;
+
+/// Parses a document, refusing one that is nested too deeply. A member that is passed over is null.
+/// Throws UsageError.
+Json parse(std::string_view text, const SkipsMember& skips = {});
 
 /// Puts each member of the outer object, and each item of its arrays, on a line of its own.
 std::string layout(const Json& document);

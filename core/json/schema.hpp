@@ -158,6 +158,7 @@ void members(json::Of<Run> auto& it, auto& member) {
   member("parallel", it.parallel, json::Presence::always_written);
   member("budget_seconds", it.budget_seconds);
   member("unmapped", it.unmapped);
+  member("expectations", it.expectations);
   member("host", it.host, json::Presence::always_written);
   member("devices", it.devices, json::Presence::required);
   member("results", it.results, json::Presence::required);

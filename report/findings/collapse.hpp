@@ -25,6 +25,19 @@ struct Collapse {
 /// The longest one in the case's trace, which may still be growing.
 std::optional<Collapse> find_collapse(const DeviceInfo& device, const Result& result);
 
+/// Time that a long case lost in pieces, none of which need be a collapse.
+struct LostTime {
+  double wall_seconds = 0;
+  std::size_t slow_windows = 0;  ///< Far below the usual rate.
+  double slow_seconds = 0;
+  double slowest_share = 1;
+  /// By how much windows overran their length. The rate is of the GEMMs alone, so a device that
+  /// freezes during a copy or a check shows only here.
+  double frozen_seconds = 0;
+};
+
+LostTime find_lost_time(const DeviceInfo& device, const Result& result);
+
 /// The share of its rate that a healthy device keeps under a long load.
 double least_lasting_share(const DeviceInfo& device);
 

@@ -41,7 +41,7 @@ void append_findings(std::vector<Finding>& all, std::span<const findings::Device
 void drop_contradicted_normal_shares(std::vector<Finding>& all) {
   constexpr std::array losses{"rate_collapse",   "sustained_rate", "slow_unit",
                               "duplex_collapse", "slow_direction", "nvlink_down",
-                              "no_peer_access"};
+                              "no_peer_access",  "frozen"};
   std::set<std::string> abnormal;
   for (const Finding& it : all) {
     if (it.severity == Severity::warning && std::ranges::count(losses, it.id) > 0) {

@@ -61,7 +61,62 @@ std::string energy_text(const Result& result) {
   return energy > 0 ? "; " + format_number(energy) + " pJ for each operation" : "";
 }
 
-void weigh_endurance(DeviceAnalysis& analysis, const Result& result) {
+/// A CPU shares its cores, and only a long freeze counts against it.
+void find_freeze(DeviceAnalysis& analysis, const Result& result, const LostTime& lost) {
+  const double allowed = analysis.device().is_cpu() ? lost.wall_seconds / 4 : 0;
+  if (lost.frozen_seconds <= allowed) return;
+  analysis.add_warning(
+      "frozen",
+      fmt::format("{} stood still for at least {} of its {}.", describe(result),
+                  format_duration(lost.frozen_seconds), format_duration(lost.wall_seconds)),
+      "Unless the program was suspended, read the kernel log (dmesg).",
+      {{"seconds", lost.frozen_seconds}});
+}
+
+/// One window alone is a hiccup of the host.
+bool dips_again_and_again(DeviceAnalysis& analysis, const Result& result, const LostTime& lost) {
+  if (analysis.device().is_cpu() || lost.slow_windows < 2 ||
+      lost.slow_seconds < 0.05 * lost.wall_seconds) {
+    return false;
+  }
+  analysis.add_warning(
+      "rate_collapse",
+      fmt::format("{} fell to as little as {} of its rate in {} windows, for {} of its {}.",
+                  describe(result), percent(lost.slowest_share), lost.slow_windows,
+                  format_duration(lost.slow_seconds), format_duration(lost.wall_seconds)),
+      check_cooling, {{"share", lost.slowest_share}, {"seconds", lost.slow_seconds}});
+  return true;
+}
+
+/// A card that is slow from the first window on shows it only beside its figures from before. The
+/// burn-in's checks and copies cost it up to a quarter of that rate.
+bool starts_far_below_first_figure(DeviceAnalysis& analysis, const Measurement& load) {
+  const Fields& params = load.result->params;
+  if (analysis.device().is_cpu() || params.number(param::n) < 4096) return false;
+  for (const Measurement& first : analysis.headlines(bench::gemm_square)) {
+    const Fields& its = first.result->params;
+    const double share = load.value / first.value;
+    if (its.text(param::impl) != params.text(param::impl) ||
+        its.text(param::type) != params.text(param::type) ||
+        its.find(param::accumulation) != nullptr ||
+        share >= 0.75 * least_lasting_share(analysis.device())) {
+      continue;
+    }
+    analysis.add_warning("sustained_rate",
+                         fmt::format("{} runs at {}, where the card had reached {} before.",
+                                     describe(*load.result), load.text(), first.text()),
+                         check_cooling,
+                         {{"burst", first.value}, {"sustained", load.value}, {"share", share}});
+    return true;
+  }
+  return false;
+}
+
+void weigh_endurance(DeviceAnalysis& analysis, const Measurement& load) {
+  const Result& result = *load.result;
+  const LostTime lost = find_lost_time(analysis.device(), result);
+  find_freeze(analysis, result, lost);
+
   const auto rates = column_of(result, "rate");
   const auto is_rate = [](double rate) { return rate == 0 || is_usable(rate); };
   if (rates.size() < 4 || !is_usable(rates.front()) || !std::ranges::all_of(rates, is_rate)) return;
@@ -71,8 +126,10 @@ void weigh_endurance(DeviceAnalysis& analysis, const Result& result) {
   const bool sinks = share < least_lasting_share(analysis.device()) && !analysis.device().is_cpu();
   // A rate that sinks slowly ends below its usual one too, but has no moment to name.
   const std::optional<Collapse> collapse = find_collapse(analysis.device(), result);
-  const bool collapses = collapse && (!sinks || collapse->is_sudden);
+  bool collapses = collapse && (!sinks || collapse->is_sudden);
   if (collapses) name_collapse(analysis, result, *collapse);
+  if (!collapses && !sinks) collapses = dips_again_and_again(analysis, result, lost);
+  if (!collapses && !sinks && starts_far_below_first_figure(analysis, load)) return;
   const std::string seen = fmt::format(
       "{} starts at {} and sustains {}, {}{}{}.", describe(result),
       format_figure(burst, result.unit), format_figure(sustained, result.unit),
@@ -95,7 +152,7 @@ void weigh_endurance(DeviceAnalysis& analysis, const Result& result) {
 void judge_endurance(DeviceAnalysis& analysis) {
   for (const BenchmarkName benchmark : {bench::gemm_sustained, bench::stress_burn}) {
     for (const Measurement& load : analysis.headlines(benchmark)) {
-      weigh_endurance(analysis, *load.result);
+      weigh_endurance(analysis, load);
     }
   }
 }

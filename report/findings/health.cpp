@@ -207,8 +207,9 @@ void judge_ecc_errors(DeviceAnalysis& analysis, const Conditions& seen) {
 void judge_xids(DeviceAnalysis& analysis, const Conditions& seen) {
   if (seen.xids.empty()) return;
   std::vector<std::string> codes(seen.xids.size());
-  std::ranges::transform(seen.xids, codes.begin(),
-                         [](std::int64_t xid) { return std::to_string(xid); });
+  std::vector<std::int64_t> xids = seen.xids;
+  std::ranges::stable_partition(xids, is_fault_xid);
+  std::ranges::transform(xids, codes.begin(), [](std::int64_t xid) { return std::to_string(xid); });
   const std::string raised =
       fmt::format("The driver raised Xid {} during the run.", join(codes, ", "));
   const Fields data{{"xids", join(codes, ",")}};
@@ -232,14 +233,15 @@ void judge_memory_repairs(DeviceAnalysis& analysis, const Conditions& seen) {
   const Fields data{{"remapped_rows", rows}, {"retired_pages", pages}};
   const char* replace = "Take the card out of service, and have it replaced.";
   if (seen.row_remap_failed == true) {
-    analysis.add_warning("memory_repair", "The card could not replace a failing row of its memory.",
+    analysis.add_warning("memory_repair", "The card could not remap a failing row of its memory.",
                          replace, data);
   } else if (pages > most_retired_pages) {
     analysis.add_warning("memory_repair",
                          fmt::format("The card has retired {} pages of its memory.", pages),
                          replace, data);
   } else if (seen.row_remap_pending == true || seen.page_retirement_pending == true) {
-    analysis.add_warning("memory_repair", "Failing memory is still in use: its repair is pending.",
+    analysis.add_warning("memory_repair",
+                         "Failing memory is still in use: its remapping is pending.",
                          "Reset the card (nvidia-smi --gpu-reset), or reboot.", data);
   } else if (rows > 0 || pages > 0) {
     analysis.add_finding(
@@ -254,7 +256,12 @@ void judge_memory_repairs(DeviceAnalysis& analysis, const Conditions& seen) {
 }  // namespace
 
 void judge_health(DeviceAnalysis& analysis) {
-  const Conditions& seen = analysis.device().conditions;
+  Conditions seen = analysis.device().conditions;
+  for (const Result& result : analysis.run().results) {
+    if (result.device != analysis.device().id) continue;
+    seen.absorb(
+        {.ecc_uncorrected = result.conditions.ecc_uncorrected, .xids = result.conditions.xids});
+  }
   judge_link(analysis);
   judge_replays(analysis, seen);
   judge_throttling(analysis, seen);

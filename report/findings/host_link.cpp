@@ -7,6 +7,7 @@
 #include "report/findings/limits.hpp"
 #include "report/findings/norms.hpp"
 #include "report/findings/rules.hpp"
+#include "report/findings/twins.hpp"
 #include "report/findings/warning.hpp"
 #include "report/reference/table.hpp"
 
@@ -60,7 +61,8 @@ void find_duplex_collapse(const Run& run, const DeviceInfo& device, CopiesByDevi
     // A desktop's slots are unlike each other.
     const bool is_server_card = reference::class_of(device, reference::table().card_of(device)) ==
                                 reference::CardClass::datacenter;
-    if (is_server_card && best_twin >= least_usual_share && best_twin > 1.4 * share) {
+    if (is_server_card && best_twin >= least_usual_share &&
+        share < twin_shares(Subsystem::host_link).fault * best_twin) {
       evidence += ", where another card of its model keeps " + percent(best_twin);
       findings.push_back(warning(
           device.id, "duplex_collapse", "The link collapses under duplex: " + evidence + ".",

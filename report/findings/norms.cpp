@@ -163,6 +163,11 @@ std::vector<JudgedFigure> judge_figures(const Run& run) {
   for (JudgedFigure& figure : figures) {
     judge_figure(figure, devices.at(figure.device->id), by_backend[figure.device->backend],
                  fastest_host_copy[figure.device->name]);
+    if (figure.is_low() && figure.result->details.find("host_was_busy") != nullptr) {
+      figure.range.reset();
+      figure.reason = "it is low, but the host was too busy to time it";
+      figure.is_undecided_loss = true;
+    }
     if (figure.is_low() && runs_through_another_api(*figure.device)) {
       figure.range.reset();
       figure.reason = "it is low, but this OpenCL runs on top of another API";

@@ -10,6 +10,7 @@
 #include "core/text.hpp"
 #include "report/findings/norms.hpp"
 #include "report/findings/rules.hpp"
+#include "report/findings/twins.hpp"
 #include "report/findings/warning.hpp"
 #include "report/reference/table.hpp"
 
@@ -49,7 +50,7 @@ double slow_below(const PeerRates& rates, bool is_uniform) {
   std::vector<double> sorted;
   for (const auto& entry : rates) sorted.push_back(entry.second);
   std::ranges::sort(sorted);
-  if (is_uniform) return 0.8 * sorted.back();
+  if (is_uniform) return twin_shares(Subsystem::fabric).fault * sorted.back();
   const auto gap = std::ranges::adjacent_find(
       sorted, [](double slower, double faster) { return faster > 2 * slower; });
   return gap == sorted.end() ? 0 : *std::next(gap);
@@ -187,8 +188,8 @@ void note_missing_access(const PeerRates& direct, const PeerRates& staged, const
   std::map<std::string, std::vector<std::string>> refused;
   for (const Result& result : run.results) {
     const std::string peer = result.params.text(param::peer);
-    if (result.benchmark == bench::transfer_peer &&
-        contains(result.reason, "have no peer access") && !direct.contains({result.device, peer}) &&
+    if (result.benchmark == bench::transfer_peer && result.lacks_peer_access() &&
+        !direct.contains({result.device, peer}) &&
         std::ranges::count(refused[result.device], peer) == 0) {
       refused[result.device].push_back(peer);
     }

@@ -10,6 +10,7 @@
 #include "report/findings/limits.hpp"
 #include "report/findings/norms.hpp"
 #include "report/findings/rules.hpp"
+#include "report/findings/twins.hpp"
 #include "report/matching/model.hpp"
 
 namespace gpubench::findings {
@@ -67,9 +68,8 @@ void compare_with_model(DeviceAnalysis& analysis, const RatesByCase& model) {
     // For a slow card, this is the middle one of the others, or the slower of their middle two.
     const std::vector<Measurement>& sorted = model.at(twin_key(analysis.device(), own));
     const Measurement& typical = sorted[sorted.size() / 2];
-    // Another tool's figure is a single sample. And cards with no name are taken for one model only
-    // where at least two others agree with each other.
-    const double least_share = own.is_imported() ? 0.8 : 0.9;
+    const double least_share = notable_twin_share(*own.result);
+    // Cards with no name are taken for one model only where at least two others agree.
     const bool may_differ =
         analysis.device().name == unnamed_device &&
         (sorted.size() < 3 || sorted[1].value < least_share * sorted.back().value);
@@ -98,6 +98,12 @@ void compare_with_model(DeviceAnalysis& analysis, const RatesByCase& model) {
 }
 
 }  // namespace
+
+double notable_twin_share(const Result& result) {
+  // Times depend on the host, and another tool's figure is a single sample.
+  if (result.better == Better::lower) return 2.0 / 3;
+  return result.method == 0 ? 0.8 : twin_shares(subsystem_of_rate(result)).notable;
+}
 
 void compare_twins(std::span<DeviceAnalysis> devices) {
   std::vector<const DeviceInfo*> infos;

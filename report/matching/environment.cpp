@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/system.hpp"
 #include "core/text.hpp"
 
 namespace gpubench {
@@ -37,7 +38,7 @@ std::vector<EnvironmentFact> device_facts(const DeviceInfo& device) {
       {driver, "driver", "Driver", device.driver},
       {driver, "runtime", "Runtime", device.runtime},
       {driver, "kernel module", "Kernel module", device.kernel_module},
-      {driver, "driver library", "", device.driver_library},
+      {driver, "driver library", "", without_home(device.driver_library)},
       {setup, "name", "", device.name},
       {setup, "uuid", "", device.uuid},
       {setup, "link", "Link", link_text(seen.link.value_or(Link{}))},
@@ -61,7 +62,7 @@ std::vector<EnvironmentFact> device_facts(const DeviceInfo& device) {
     const std::string settings = it->settings.empty() ? "none" : it->settings_text();
     facts.insert(facts.end(),
                  {{library, it->name, "Collective library", loads ? it->version : "missing"},
-                  {driver, it->name + " library", "", loads ? it->path : ""},
+                  {driver, it->name + " library", "", loads ? without_home(it->path) : ""},
                   {driver, it->name + " settings", "NCCL settings", loads ? settings : ""}});
   }
   for (const auto& [group, hash] : device.bitstreams) {

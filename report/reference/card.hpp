@@ -97,6 +97,7 @@ struct Card {
   std::string model;
   std::vector<std::string> names;  ///< What drivers call it, where that differs.
   bool built_in = true;
+  bool in_users_file = false;  ///< The user has added the row, or changed it.
   CardClass card_class = CardClass::desktop;
   std::string architecture;
   int compute_units = 0;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cctype>
 
+#include <fmt/core.h>
+#include <functional>
 #include <regex>
 #include "core/text.hpp"
 #include "report/matching/model.hpp"
@@ -100,6 +102,32 @@ bool fits_device(const Card& card, const DeviceInfo& device) {
          fits_memory(card, static_cast<double>(device.memory_bytes));
 }
 
+/// Whether the device has the memory that a name such as "V100 32GB" states. Cards keep some back.
+bool has_memory_of(const DeviceInfo& device, const Spelling& wanted) {
+  if (device.slice) return true;
+  const double gigabytes = device.memory_bytes > 0 ? static_cast<double>(device.memory_bytes) / 1e9
+                                                   : spelling_of(device.name).gigabytes;
+  return gigabytes == 0 || gigabytes >= 0.95 * wanted.gigabytes;
+}
+
+std::vector<const Card*> models_meant_by(std::string_view wanted) {
+  std::vector<const Card*> models = table().named(wanted);
+  // "H100s" is a plural, and "L40S" is not.
+  if (models.empty() && wanted.ends_with('s')) {
+    models = table().named(wanted.substr(0, wanted.size() - 1));
+  }
+  // Drivers tell the H100 SXM from the others by its "HBM3".
+  for (const std::string& word : words_of(wanted)) {
+    const auto has_word = [&](const Card* card) {
+      return std::ranges::count(words_of(join(card->names, " ")), word) > 0;
+    };
+    if (word.starts_with("hbm") && std::ranges::any_of(models, has_word)) {
+      std::erase_if(models, std::not_fn(has_word));
+    }
+  }
+  return models;
+}
+
 }  // namespace
 
 void Table::index_names() {
@@ -146,18 +174,51 @@ const Card* Table::card_of(const DeviceInfo& device) const {
   return found.size() == 1 ? found.front() : nullptr;
 }
 
-bool answers_to(const DeviceInfo& device, std::string_view wanted) {
-  std::vector<const Card*> models = table().named(wanted);
-  // "H100s" is a plural, and "L40S" is not.
-  if (models.empty() && wanted.ends_with('s')) {
-    models = table().named(wanted.substr(0, wanted.size() - 1));
+std::string shortfall_from_model(const DeviceInfo& device) {
+  const std::vector<const Card*> namesakes = table().named(device.name);
+  if (device.slice || device.emulated || namesakes.empty()) return "";
+  const Card& least = *std::ranges::min(
+      namesakes, {}, [](const Card* it) { return std::pair{it->compute_units, it->memory_gb}; });
+  // Other classes share their names among several chips, and OpenCL counts units in several ways.
+  if (least.card_class != CardClass::datacenter) return "";
+  if (device.backend == "cuda" && device.compute_units > 0 &&
+      device.compute_units < 0.9 * least.compute_units) {
+    return fmt::format("{} compute units, where the {} has {}", device.compute_units, least.model,
+                       least.compute_units);
   }
-  const Card* card = table().card_of(device);
-  if (card != nullptr && !models.empty()) return std::ranges::count(models, card) > 0;
+  if (device.memory_bytes > 0 && device.memory_bytes < least.memory_gb * GiB / 10 * 7) {
+    return fmt::format("{} of memory, where the {} has {} GB", format_bytes(device.memory_bytes),
+                       least.model, least.memory_gb);
+  }
+  return "";
+}
+
+bool answers_to(const DeviceInfo& device, std::string_view wanted) {
+  std::vector<std::string> parts = words_of(wanted);
+  std::erase(parts, "mig");
+  if (std::erase(parts, "gpu") > 0 && parts.empty()) return device.kind == DeviceKind::gpu;
+  if (parts.empty()) return device.is_real_accelerator();
+  if (!shortfall_from_model(device).empty() || !has_memory_of(device, spelling_of(wanted))) {
+    return false;
+  }
+
+  const std::vector<const Card*> models = models_meant_by(join(parts, " "));
+  const std::vector<const Card*> candidates = table().candidates(device);
+  if (!models.empty() && !candidates.empty()) {
+    return std::ranges::all_of(candidates,
+                               [&](const Card* it) { return std::ranges::count(models, it) > 0; });
+  }
+  // An "RTX 4090 D" is no RTX 4090.
+  const Spelling own = spelling_of(device.name);
+  const auto is_its_family = [&](const Card* it) {
+    return spelling_of(it->model).family == own.family;
+  };
+  if (!models.empty() && std::ranges::none_of(models, is_its_family)) return false;
+
   // A model's name must be found as whole words. Anything else may also begin one, up to the end
   // of a number, as "MI300" does.
   const std::vector<std::string> words = words_of(device.name);
-  return std::ranges::all_of(words_of(wanted), [&](const std::string& part) {
+  return std::ranges::all_of(parts, [&](const std::string& part) {
     if (is_brand(part)) return contains(lower_case(device.name + device.vendor), part);
     return std::ranges::any_of(words, [&](const std::string& word) {
       return word == part || (models.empty() && word.starts_with(part) &&

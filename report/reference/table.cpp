@@ -133,6 +133,7 @@ void read_card(const toml::node& node, const std::map<std::string, Source>& sour
        {"nvlinks", [&](Node it) { card.nvlinks = read_count(it); }},
        {"peak", [&](Node it) { read_figures(it, sources, peak); }},
        {"measured", [&](Node it) { read_figures(it, sources, measured); }}});
+  card.in_users_file |= is_users;
   replace_figures(card, peak, std::move(measured), is_users);
 }
 

@@ -53,4 +53,8 @@ bool answers_to(const DeviceInfo& device, std::string_view wanted);
 CardClass class_of(const DeviceInfo& device, const Card* card);
 bool is_laptop(const DeviceInfo& device);
 
+/// "66 compute units, where the H100 SXM has 132", for a data-centre card that has far less than
+/// its name stands for. Otherwise empty.
+std::string shortfall_from_model(const DeviceInfo& device);
+
 }  // namespace gpubench::reference

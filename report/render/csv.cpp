@@ -2,14 +2,18 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <set>
 #include "core/text.hpp"
+#include "report/verdict/health/assessment.hpp"
 
 namespace gpubench {
 
 namespace {
 
-/// Columns are only ever added, at the end. Version 1 ended with `complete`.
-constexpr int csv_version = 2;
+/// Columns are only ever added, at the end. Version 1 ended with `complete`, and version 2 with
+/// `csv_version`.
+constexpr int csv_version = 3;
 
 /// The `details` that a verdict may rest on. Each has a column of its name.
 const std::vector<std::string> kept_details{
@@ -23,6 +27,19 @@ std::string xids_cell(const std::vector<std::int64_t>& xids) {
   std::string cell;
   for (const std::int64_t xid : xids) cell += (cell.empty() ? "" : " ") + std::to_string(xid);
   return cell;
+}
+
+/// Of those that the device shows, or the whole machine, or only devices that have no row.
+std::string ids_cell(const std::vector<Problem>& problems, const std::string& device,
+                     const std::set<std::string>& with_rows) {
+  std::set<std::string> ids;
+  for (const Problem& it : problems) {
+    const auto has_rows = [&](const std::string& id) { return with_rows.contains(id); };
+    if (std::ranges::count(it.devices, device) > 0 || std::ranges::none_of(it.devices, has_rows)) {
+      ids.insert(it.id);
+    }
+  }
+  return text_cell(join(std::vector<std::string>{ids.begin(), ids.end()}, " "));
 }
 
 std::string csv_row(const Run& run, const Result& result) {
@@ -63,7 +80,7 @@ std::string csv_row(const Run& run, const Result& result) {
     cells.push_back(text_cell(result.details.text(name)));
   }
   cells.push_back(std::to_string(csv_version));
-  return join(cells, ",") + "\n";
+  return join(cells, ",");
 }
 
 }  // namespace
@@ -94,9 +111,17 @@ std::string render_csv(std::span<const Run> runs) {
       "host,device,device_name,kind,emulated,driver,benchmark,params,method,headline,status,value,"
       "low,high,unit,better,limit,reason,sweep,source,caveat,limit_basis,backend,runtime,uuid,pci,"
       "unmapped,complete,time,xids,ecc_corrected,ecc_uncorrected," +
-      join(kept_details, ",") + ",csv_version\n";
+      join(kept_details, ",") + ",csv_version,problems,gaps,verdict\n";
   for (const Run& run : runs) {
-    for (const Result& result : run.results) csv += csv_row(run, result);
+    const health::Assessment verdict = health::assess(run);
+    std::set<std::string> with_rows;
+    for (const Result& result : run.results) with_rows.insert(result.device);
+    for (const Result& result : run.results) {
+      csv +=
+          fmt::format("{},{},{},{}\n", csv_row(run, result),
+                      ids_cell(verdict.problems, result.device, with_rows),
+                      ids_cell(verdict.gaps, result.device, with_rows), name_of(verdict.outcome()));
+    }
   }
   return csv;
 }

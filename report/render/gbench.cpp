@@ -7,6 +7,7 @@
 #include "core/json/mapping.hpp"
 #include "core/names.hpp"
 #include "report/matching/headlines.hpp"
+#include "report/verdict/health/assessment.hpp"
 
 namespace gpubench {
 namespace {
@@ -60,9 +61,11 @@ std::string render_gbench(std::span<const Run> runs) {
   const HeadlinePairing pairing{runs};
   std::set<std::string> prefixes;
   std::vector<std::string> hosts;
+  Outcome worst = Outcome::pass;
   json::Json entries = json::Json::array();
   for (const Run& run : runs) {
     hosts.push_back(run.host.name);
+    worst = std::max(worst, health::assess(run).outcome());
     const std::string prefix = runs.size() > 1 ? gbench_prefix(run.host.name, prefixes) : "";
     for (const Result& result : run.results) {
       if (const std::optional<double> time = gbench_time(result)) {
@@ -71,7 +74,8 @@ std::string render_gbench(std::span<const Run> runs) {
       }
     }
   }
-  const json::Json context{{"executable", "gpubench"}, {"host_name", join(hosts, ", ")}};
+  const json::Json context{
+      {"executable", "gpubench"}, {"host_name", join(hosts, ", ")}, {"health", name_of(worst)}};
   return json::layout({{"context", context}, {"benchmarks", entries}});
 }
 

@@ -36,22 +36,6 @@ std::string label_value(std::string_view text) {
   return '"' + replace_all(std::move(escaped), "\"", "\\\"") + '"';
 }
 
-void add_machine(Exposition& out, const health::Assessment& machine, bool every_point) {
-  const Run& run = *machine.run;
-  out.set_host(run.host.name);
-  out.add_verdict(name_of(machine.verdict()), machine.problems.size());
-  out.add_run(run.time, run.complete, run.devices);
-  if (run.seconds > 0) out.add({"run_duration_seconds", "How long the run took."}, {}, run.seconds);
-  constexpr Metric problem{"problem", "1 for each health problem, on each device that shows it."};
-  for (const health::Problem& it : machine.problems) {
-    if (it.devices.empty()) out.add(problem, {{"id", it.id}}, 1);
-    for (const std::string& id : it.devices) out.add(problem, {{"device", id}, {"id", it.id}}, 1);
-  }
-  for (const Result& result : run.results) {
-    if (every_point || result.headline || is_failure(result.status)) out.add_case(result);
-  }
-}
-
 }  // namespace
 
 void Exposition::add(const Metric& metric, Labels labels, double value) {
@@ -62,16 +46,38 @@ void Exposition::add(const Metric& metric, Labels labels, double value) {
   }
   Family& family = families_[metric.name];
   family.help = metric.help;
-  family.values.try_emplace(join(pairs, ","), value);
+  family.values[host_].try_emplace(join(pairs, ","), value);
 }
 
-void Exposition::add_verdict(std::string_view verdict, std::size_t problems) {
-  for (const std::string& name : all_names<health::Outcome>()) {
+void Exposition::add_verdict(const Verdict& verdict) {
+  for (const std::string& name : all_names<Outcome>()) {
     add({"verdict", "1 for the verdict that was given, and 0 for the others."}, {{"verdict", name}},
-        name == verdict ? 1 : 0);
+        name == name_of(verdict.outcome()) ? 1 : 0);
   }
   add({"problems", "How many problems and cases make the verdict fail."}, {},
-      static_cast<double>(problems));
+      static_cast<double>(verdict.problems.size()));
+}
+
+void Exposition::add_machine(const health::Assessment& machine, bool every_point) {
+  const Run& run = *machine.run;
+  const std::pair precedence{run.time, machine.outcome()};
+  const auto [kept, is_new] = latest_.try_emplace(run.host.name, precedence);
+  if (!is_new && precedence <= kept->second) return;
+  kept->second = precedence;
+  for (auto& entry : families_) entry.second.values.erase(run.host.name);
+
+  set_host(run.host.name);
+  add_verdict(machine);
+  add_run(run.time, run.complete, run.devices);
+  if (run.seconds > 0) add({"run_duration_seconds", "How long the run took."}, {}, run.seconds);
+  constexpr Metric problem{"problem", "1 for each health problem, on each device that shows it."};
+  for (const Problem& it : machine.problems) {
+    if (it.devices.empty()) add(problem, {{"id", it.id}}, 1);
+    for (const std::string& id : it.devices) add(problem, {{"device", id}, {"id", it.id}}, 1);
+  }
+  for (const Result& result : run.results) {
+    if (every_point || result.headline || is_failure(result.status)) add_case(result);
+  }
 }
 
 void Exposition::add_run(const std::string& time, bool complete,
@@ -108,10 +114,13 @@ void Exposition::add_case(const Result& result) {
 std::string Exposition::text() const {
   std::string text;
   for (const auto& [name, family] : families_) {
+    if (family.values.empty()) continue;
     text += fmt::format("# HELP gpubench_{0} {1}\n# TYPE gpubench_{0} gauge\n", name, family.help);
-    for (const auto& [labels, value] : family.values) {
-      // Fifteen digits hide what the change of unit rounds.
-      text += fmt::format("gpubench_{}{{{}}} {:.15g}\n", name, labels, value);
+    for (const auto& [host, values] : family.values) {
+      for (const auto& [labels, value] : values) {
+        // Fifteen digits hide what the change of unit rounds.
+        text += fmt::format("gpubench_{}{{{}}} {:.15g}\n", name, labels, value);
+      }
     }
   }
   return text;
@@ -123,18 +132,6 @@ Labels labels_of(const Result& result, std::string_view name, std::string value)
           {"params", key_of(result.params)},
           {"source", result.source},
           {name, std::move(value)}};
-}
-
-std::string render(std::span<const health::Assessment> machines, std::string command,
-                   bool every_point) {
-  std::map<std::string_view, const health::Assessment*> latest;
-  for (const health::Assessment& machine : machines) {
-    const health::Assessment*& kept = latest[machine.run->host.name];
-    if (kept == nullptr || machine.run->time > kept->run->time) kept = &machine;
-  }
-  Exposition out{std::move(command)};
-  for (const auto& [host, machine] : latest) add_machine(out, *machine, every_point);
-  return out.text();
 }
 
 }  // namespace gpubench::prometheus

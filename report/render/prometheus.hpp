@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "report/health/assessment.hpp"
+#include "report/verdict/health/assessment.hpp"
 
 /// Prometheus's text format, for node_exporter's textfile collector. docs/monitoring.md lists the
 /// metrics.
@@ -35,32 +35,32 @@ class Exposition {
   /// Labels with no value are left out. Of two series with the same labels, the first is kept.
   void add(const Metric& metric, Labels labels, double value);
 
-  /// `verdict` is pass, fail or inconclusive.
-  void add_verdict(std::string_view verdict, std::size_t problems);
+  void add_verdict(const Verdict& verdict);
   /// `time` may be empty, as that of most logs is.
   void add_run(const std::string& time, bool complete, std::span<const DeviceInfo> devices);
   /// Its status, and its figure in the base unit.
   void add_case(const Result& result);
+
+  /// Its verdict, with its headlines and failures, or with every point. Of several runs of one
+  /// machine, only the latest stays.
+  void add_machine(const health::Assessment& machine, bool every_point = false);
 
   std::string text() const;
 
  private:
   struct Family {
     std::string_view help;
-    std::map<std::string, double> values;  ///< By labels, as they are written.
+    /// By host, and then by labels as they are written.
+    std::map<std::string, std::map<std::string, double>> values;
   };
 
   std::string command_;
   std::string host_;
+  std::map<std::string, std::pair<std::string, Outcome>> latest_;  ///< By host.
   std::map<std::string_view, Family> families_;
 };
 
 /// What tells a case from the others of its machine, and one more label.
 Labels labels_of(const Result& result, std::string_view name = "", std::string value = "");
-
-/// The health verdict of each machine, with its headlines and failures, or with every point. Of
-/// several runs of one machine, only the latest is written.
-std::string render(std::span<const health::Assessment> machines, std::string command,
-                   bool every_point = false);
 
 }  // namespace gpubench::prometheus

@@ -6,6 +6,7 @@
 #include "report/render/junit.hpp"
 #include "report/render/prometheus.hpp"
 #include "report/render/sections.hpp"
+#include "report/render/verdict.hpp"
 
 namespace gpubench {
 
@@ -15,14 +16,21 @@ Formats run_formats() {
 }
 
 std::string render(const Run& run, Format format, TableContent content) {
+  if (format == Format::csv) return render_csv(run);
+  if (format == Format::gbench) return render_gbench({&run, 1});
+
+  const health::Assessment assessment = health::assess(run);
+  const std::string& host = run.host.name;
   switch (format) {
-    case Format::json: return to_json(run);
-    case Format::csv: return render_csv(run);
-    case Format::junit: return junit::to_xml(run);
-    case Format::gbench: return render_gbench({&run, 1});
-    case Format::prometheus:
-      return prometheus::render(std::array{health::assess(run)}, "run", content.every_point);
-    default: return doc::render(run_document(run, format, content), format);
+    case Format::json: return json::layout(result_document(run, verdict_json(assessment, host)));
+    case Format::junit:
+      return junit::to_xml("gpubench on " + host, junit::tests_of(run, assessment), assessment);
+    case Format::prometheus: {
+      prometheus::Exposition metrics{"run"};
+      metrics.add_machine(assessment, content.every_point);
+      return metrics.text();
+    }
+    default: return doc::render(run_document(assessment, format, content), format);
   }
 }
 

@@ -6,6 +6,7 @@
 #include "core/result.hpp"
 #include "report/render/document.hpp"
 #include "report/render/render.hpp"
+#include "report/verdict/health/assessment.hpp"
 
 /// The parts that the report of one run and the comparison of many have in common.
 namespace gpubench {
@@ -26,6 +27,7 @@ void add_charts(doc::Document& document, std::span<const LabelledDevice> devices
 void add_machines(doc::Document& document, std::span<const LabelledDevice> devices);
 
 /// Only HTML gets the charts, and only the terminal heeds `content`.
-doc::Document run_document(const Run& run, Format format, TableContent content = {});
+doc::Document run_document(const health::Assessment& assessment, Format format,
+                           TableContent content = {});
 
 }  // namespace gpubench

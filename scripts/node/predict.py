@@ -41,7 +41,7 @@ def count(program: Path, command: list[str], cards: int) -> list[Entry]:
         run = subprocess.run([program.resolve(), *command], cwd=folder, env=os.environ | variables,
                              capture_output=True, text=True)
         # Its figures are made up, so a verdict on them may well be a failure.
-        if run.returncode not in (0, 1):
+        if run.returncode not in (0, 1, 4):
             sys.exit(run.stderr)
         entries = [Entry(**json.loads(line)) for line in log.read_text().splitlines()]
     for entry in entries:

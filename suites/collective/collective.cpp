@@ -113,29 +113,25 @@ std::string refuse_collective(const Scope& scope) {
 
 Benchmark collective_benchmark(BenchmarkName name, const std::string& title,
                                const std::string& purpose, void (*run)(Trial&)) {
-  return {
-      .name = name,
-      .summary = "Bus bandwidth when " + purpose,
-      .unit = Unit::gigabytes,
-      .method = 2,
-      .method_for = [](const DeviceInfo& /*device*/,
-                       const Fields& params) { return params.text(param::impl) == "nccl" ? 2 : 1; },
-      .concurrency = Concurrency::with_peers,
-      .axes = {choice_axis(param::impl, {"nccl", "builtin"}, collective_impls),
-               {.name = param::ranks, .most = 1024, .defaults = rank_counts}},
-      .sweep = bandwidth_sweep(collective_bytes),
-      // The first device is rank 0, and has the cases of all.
-      .is_left_out = [](const Scope& scope) { return scope.place() > 0; },
-      .refusal = refuse_collective,
-      .run = run,
-      // Bus bandwidth is a convention: a switch that sums takes it beyond the links' rate.
-      .bound = bound_by(Bottleneck::none),
-      .charts = {{.title = title,
-                  .caption = "Here " + purpose +
-                             ". Latency holds small arrays back, and the links large ones.",
-                  .x = {"Size of the whole array", Spacing::bytes},
-                  .y = {"Bus bandwidth"},
-                  .curve_for = {param::impl, param::ranks}}}};
+  return {.name = name,
+          .summary = "Bus bandwidth when " + purpose,
+          .unit = Unit::gigabytes,
+          .concurrency = Concurrency::with_peers,
+          .axes = {choice_axis(param::impl, {"nccl", "builtin"}, collective_impls),
+                   {.name = param::ranks, .most = 1024, .defaults = rank_counts}},
+          .sweep = bandwidth_sweep(collective_bytes),
+          // The first device is rank 0, and has the cases of all.
+          .is_left_out = [](const Scope& scope) { return scope.place() > 0; },
+          .refusal = refuse_collective,
+          .run = run,
+          // Bus bandwidth is a convention: a switch that sums takes it beyond the links' rate.
+          .bound = bound_by(Bottleneck::none),
+          .charts = {{.title = title,
+                      .caption = "Here " + purpose +
+                                 ". Latency holds small arrays back, and the links large ones.",
+                      .x = {"Size of the whole array", Spacing::bytes},
+                      .y = {"Bus bandwidth"},
+                      .curve_for = {param::impl, param::ranks}}}};
 }
 
 }  // namespace

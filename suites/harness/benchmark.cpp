@@ -1,28 +1,9 @@
 #include "suites/harness/benchmark.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 namespace gpubench {
-namespace {
-
-/// Whether a case is so short that, until CUDA's streams were held while a batch was queued, its
-/// figure was the host's. These are the operations of under some 20 us on a large card.
-bool timed_the_hosts_queueing(const Benchmark& benchmark, const DeviceInfo& device,
-                              const Fields& params) {
-  // Its kernel reads a small set many times over, and so was always long.
-  if (benchmark.name == bench::memory_cache) return false;
-  if (device.backend != "cuda" || params.text(param::host_memory) == "pageable") return false;
-  const Bottleneck bottleneck =
-      benchmark.bound ? benchmark.bound(params).bottleneck : Bottleneck::none;
-  const auto size = [&](std::string_view name) { return params.number(name).value_or(INFINITY); };
-  if (bottleneck == Bottleneck::host_link) return size(param::bytes) < MiB;
-  if (bottleneck == Bottleneck::memory) return size(param::bytes) < 16 * MiB;
-  return size(param::m) * size(param::n) * size(param::k) <= 0x1p30;
-}
-
-}  // namespace
 
 std::size_t Scope::place() const {
   const auto order = [](const DeviceInfo& it) { return std::pair{it.id.size(), it.id}; };
@@ -88,11 +69,6 @@ Benchmark host_cost(std::string name, std::string summary, void (*run)(Trial&),
           .concurrency = Concurrency::exclusive,
           .axes = std::move(axes),
           .run = run};
-}
-
-int Benchmark::method_of(const DeviceInfo& device, const Fields& params) const {
-  return (method_for ? method_for(device, params) : method) +
-         (timed_the_hosts_queueing(*this, device, params) ? 1 : 0);
 }
 
 std::vector<Axis> Benchmark::all_axes() const {

@@ -101,9 +101,6 @@ struct Benchmark {
   Unit unit = Unit::count;
   std::function<Unit(const Fields& setting)> unit_for;  ///< Where some settings have another.
   Better better = Better::higher;
-  int method = 1;  ///< Raise it when the benchmark changes what it measures.
-  /// Where that changed only some cases: the method of each, so that baselines of the others hold.
-  std::function<int(const DeviceInfo&, const Fields& params)> method_for;
   /// Where older results have no `choices`: those that name what they ran, for replaying them.
   std::function<Fields(const DeviceInfo&)> untuned;
   Concurrency concurrency = Concurrency::independent;
@@ -123,7 +120,6 @@ struct Benchmark {
 
   /// The fixed and the swept ones.
   std::vector<Axis> all_axes() const;
-  int method_of(const DeviceInfo& device, const Fields& params) const;
 };
 
 /// A bound that is the same for every setting.

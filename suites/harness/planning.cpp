@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "suites/fpga/forms.hpp"
+#include "suites/harness/methods.hpp"
 
 namespace gpubench {
 namespace {
@@ -123,7 +124,7 @@ Result case_of(const Benchmark& benchmark, const Scope& scope, const Fields& poi
   return {.device = scope.device.id,
           .benchmark = benchmark.name,
           .params = scope.setting.with(point),
-          .method = benchmark.method_of(scope.device, scope.setting.with(point)),
+          .method = method_of(benchmark, scope.device, scope.setting.with(point)),
           .headline = headline,
           .unit = benchmark.unit_for ? benchmark.unit_for(scope.setting) : benchmark.unit,
           .better = benchmark.better};

@@ -113,7 +113,11 @@ Clock Trial::trusted_clock(const Batch& batch) {
   const TimerVerdict verdict = judge_timer(session_.checkup().timer, batch.readings());
   if (verdict.usable) return Clock::device;
   warn("the device's event timer disagrees with the host's clock, which was used instead");
-  if (!verdict.fault.empty()) note("timer_fault", verdict.fault);
+  if (verdict.fault.empty()) {
+    note("host_was_busy", true);
+  } else {
+    note("timer_fault", verdict.fault);
+  }
   return Clock::host;
 }
 

@@ -46,9 +46,8 @@ void EnduranceRun::run(const Check& check, const std::function<void()>& step) {
 }
 
 void EnduranceRun::run_window(const Check& check, const std::function<void()>& step) {
-  // The first window is one step, and so gives the rate of a cool card. A run of many hours has
-  // longer windows, since each report carries the whole trace.
-  const double usual = std::min(duration_ / 10, std::max(5.0, duration_ / 1440));
+  // The first window is one step, and so gives the rate of a cool card.
+  const double usual = window_seconds(duration_);
   const double length =
       window_ends_.empty() ? 0 : std::min(usual, duration_ - stopwatch_.seconds());
   check.spoil();
@@ -107,6 +106,10 @@ void EnduranceRun::record_windows() {
   std::erase_if(trace,
                 [&](const auto& column) { return column.second.size() != window_ends_.size(); });
   trial_.record_trace(std::move(trace));
+}
+
+double window_seconds(double duration) {
+  return std::min(duration / 10, std::max(5.0, duration / 1440));
 }
 
 Axis duration_axis() { return {.name = param::seconds, .most = 86400, .defaults = always({60})}; }

@@ -52,4 +52,8 @@ class EnduranceRun {
 /// The parameter `seconds`.
 Axis duration_axis();
 
+/// Of a run of this many seconds. One of many hours has longer windows, since each report carries
+/// the whole trace.
+double window_seconds(double duration);
+
 }  // namespace gpubench

@@ -12,7 +12,7 @@ namespace {
 std::string fault_ids(const Evidence& evidence) {
   std::vector<std::string> ids;
   for (const Diagnosis& diagnosis : diagnose(evidence)) {
-    if (diagnosis.status == Health::fault) ids.push_back(diagnosis.id);
+    if (diagnosis.status == Health::fault) ids.push_back(diagnosis.problem.id);
   }
   return join(ids, " ");
 }
@@ -38,6 +38,27 @@ TEST(Diagnoses, BlameACompatLibraryForTheErrorsThatItCauses) {
   EXPECT_EQ(cuda_fault_ids({.library = compat, .start_error = 35, .supported_cuda = 12020}),
             "compat_libcuda");
   EXPECT_EQ(cuda_fault_ids({.library = compat, .start_error = 802}), "fabric_manager");
+}
+
+TEST(Diagnoses, MissACardThatNoDriverOffersUnlessSomethingHidesIt) {
+  const FoundDevice offered{
+      {.id = "cuda:0", .kind = DeviceKind::gpu, .vendor = "NVIDIA", .pci = "0000:01:00.0"}};
+  const auto card = [](const char* address, const char* model) {
+    return PciCard{.address = address, .maker = "NVIDIA", .driver = "nvidia", .model = model};
+  };
+  const auto misses = [&](const std::function<void(Machine&)>& change) {
+    Machine machine{.cards = {card("0000:01:00.0", "0x2330"), card("0000:02:00.0", "0x2330")}};
+    change(machine);
+    return contains(fault_ids({machine, {.devices = {offered}}}), "card_not_offered");
+  };
+  EXPECT_TRUE(misses([](Machine& /*as_it_is*/) {}));
+  EXPECT_TRUE(misses([](Machine& it) { it.hiding_variables = {"ROCR_VISIBLE_DEVICES"}; }));
+  EXPECT_FALSE(misses([](Machine& it) { it.hiding_variables = {"CUDA_VISIBLE_DEVICES"}; }));
+  EXPECT_FALSE(misses([](Machine& it) { it.in_container = true; }));
+  EXPECT_FALSE(
+      misses([](Machine& it) { it.nvidia_nodes = {{"/dev/nvidia1", "Operation not permitted"}}; }));
+  EXPECT_FALSE(misses([](Machine& it) { it.cards[1].driver = "vfio-pci"; }));
+  EXPECT_FALSE(misses([](Machine& it) { it.cards[1].model = "0x128b"; })) << "it drives a screen";
 }
 
 TEST(Diagnoses, KnowALinuxDriverInsideWsl2) {

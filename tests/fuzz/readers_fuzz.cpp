@@ -3,16 +3,15 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include "cli/inputs.hpp"
 #include "core/error.hpp"
 #include "core/result_file.hpp"
 #include "core/text.hpp"
 #include "core/transformer.hpp"
 #include "report/findings/conclude.hpp"
-#include "report/import/formats.hpp"
-#include "report/import/input_file.hpp"
-#include "report/import/model_config.hpp"
-#include "report/import/shapes.hpp"
+#include "report/read/formats.hpp"
+#include "report/read/input_file.hpp"
+#include "report/read/model_config.hpp"
+#include "report/read/shapes.hpp"
 #include "report/render/render.hpp"
 
 namespace gpubench {
@@ -48,7 +47,7 @@ void read_every_way(const std::string& bytes) {
       require(model && model->parameters() > 0 && model->degrees().front() == 1);
       return;
     }
-    runs = parse_machines(text, catalogue_case, [](const std::string& /*warning*/) {});
+    runs = parse_machines(text, [](const std::string& /*warning*/) {});
   } catch (const UsageError& error) {
     require(!contains(error.what(), "\x1b"));
     return;

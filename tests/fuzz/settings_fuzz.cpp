@@ -8,9 +8,9 @@
 #include "cli/setup/profile.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "report/gate/policy.hpp"
-#include "report/import/input_file.hpp"
+#include "report/read/input_file.hpp"
 #include "report/reference/table.hpp"
+#include "report/verdict/gate/policy.hpp"
 
 namespace gpubench {
 namespace {

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "report/import/input_file.hpp"
-#include "report/import/shapes.hpp"
+#include "report/read/input_file.hpp"
+#include "report/read/shapes.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/scratch_folder.hpp"
 

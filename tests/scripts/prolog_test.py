@@ -34,3 +34,32 @@ class PrologTest(MachineTest):
         seen = self.variables_for(SLURM_JOB_GPUS="6,7")
         self.assertEqual(seen["CUDA_VISIBLE_DEVICES"], "6,7")
         self.assertEqual(seen["ROCR_VISIBLE_DEVICES"], "6,7")
+
+    def drains(self, gpubench: str, settings: str = "") -> bool:
+        self.write("prolog.conf", f'PATH="{self.folder}/bin" reports=reports\n{settings}\n')
+        self.program("bin/gpubench", gpubench)
+        for program in "scontrol", "logger":
+            self.program(f"bin/{program}")
+        self.calls.write_text("")
+        self.environment["SLURM_JOB_GPUS"] = "0,1,5"
+        status = self.execute("bash", "prolog").returncode
+        self.assertEqual(status, len(self.calls_of("scontrol")))
+        return status != 0
+
+    def test_drains_on_a_problem_or_a_hang_even_with_nowhere_to_save(self) -> None:
+        failing = "echo FAIL; echo '  ! Too hot. Cool it.'; exit"
+        self.assertFalse(self.drains("echo PASS"))
+        self.assertIn("--expect 3 x GPU", self.calls_of("gpubench")[0])
+        self.assertTrue(self.drains(failing + " 1", "reports=/dev/null/reports"))
+        self.assertIn("gpubench: Too hot", self.calls_of("scontrol")[0])
+        self.assertTrue(self.drains(failing + " 2"), "the disk is full")
+        self.assertTrue(self.drains("exec sleep 9", "seconds=1"))
+
+    def test_drains_for_lacking_evidence_only_where_the_site_asks(self) -> None:
+        self.assertFalse(self.drains("exit 4"))
+        self.assertTrue(self.drains("exit 4", "inconclusive=drain"))
+
+    def test_a_mistake_in_the_settings_never_drains(self) -> None:
+        for settings in "options=(--expect", "exit 1", "seconds=soon", "gpubench=/gone":
+            self.assertFalse(self.drains("exit 1", settings), settings)
+        self.assertFalse(self.drains("exit 2", "options=(--expct nvlink)"))

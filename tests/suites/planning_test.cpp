@@ -5,6 +5,7 @@
 #include <set>
 
 #include "suites/harness/catalogue.hpp"
+#include "suites/harness/methods.hpp"
 
 namespace gpubench {
 namespace {
@@ -98,7 +99,7 @@ TEST_F(Planning, ABurstHasTheChipsBestShapeAndFp8ASecondCase) {
 
 TEST_F(Planning, OnlyTheCasesWhoseTimingChangedHaveANewMethod) {
   const auto method = [&](const char* benchmark, const Fields& params) {
-    return benchmark_named(benchmark).method_of(device, params);
+    return method_of(benchmark_named(benchmark), device, params);
   };
   EXPECT_EQ(method("transfer.h2d", {{"host_memory", "pageable"}}), 2);
   EXPECT_EQ(method("transfer.h2d", {{"host_memory", "pinned"}}), 1);
@@ -137,7 +138,7 @@ TEST_F(Planning, OnlyCasesWhoseFiguresChangedHaveALaterMethod) {
     std::set<std::string> found;
     for (const Benchmark& benchmark : catalogue()) {
       for (const Result& result : plan(benchmark.name)) {
-        EXPECT_LE(result.method, benchmark.method);
+        EXPECT_LE(result.method, newest_method(benchmark));
         if (!result.headline || result.method == 1) continue;
         found.insert(benchmark.name + " " + to_string(result.setting().without({"bytes"})));
       }

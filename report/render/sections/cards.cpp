@@ -6,6 +6,7 @@
 #include <map>
 
 #include "core/text.hpp"
+#include "report/findings/twins.hpp"
 #include "report/matching/model.hpp"
 #include "report/matching/score.hpp"
 
@@ -15,11 +16,11 @@ namespace {
 bool is_clearly_worse(const Result& it, const Result& typical) {
   const double value = it.value.value_or(0);
   const double usual = typical.value.value_or(0);
-  // Healthy cards' rates agree to a few per cent. Times depend on the host, and vary far more.
+  const double share = findings::notable_twin_share(it);
   if (it.better == Better::lower) {
-    return value > 1.5 * usual && it.low.value_or(value) > typical.high.value_or(usual);
+    return share * value > usual && it.low.value_or(value) > typical.high.value_or(usual);
   }
-  return it.better == Better::higher && value < 0.9 * usual &&
+  return it.better == Better::higher && value < share * usual &&
          it.high.value_or(value) < typical.low.value_or(usual);
 }
 

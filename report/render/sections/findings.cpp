@@ -17,18 +17,21 @@ struct SharedFinding {
   std::vector<std::string> devices;
 };
 
-/// The same for findings that differ only in measured figures.
-std::string gist_of(const Finding& finding) {
-  if (finding.severity == Severity::warning) return finding.text;
-  std::string gist = finding.id + " " + finding.text;
-  std::erase_if(gist, [](char letter) { return contains("0123456789.", {&letter, 1}); });
-  gist = replace_all(gist, "% to %", "%");
-  for (const auto& [name, value] : finding.data) {
+/// The words, counts and flags among the fields, without what was measured.
+std::string unmeasured_part(const Fields& fields) {
+  std::string text;
+  for (const auto& [name, value] : fields) {
     const bool is_measured =
         std::holds_alternative<double>(value.held()) || contains(name, "bytes");
-    if (!is_measured) gist += " " + value.text();
+    text += " " + name + (is_measured ? "" : "=" + value.text());
   }
-  return gist;
+  return text;
+}
+
+/// The same for findings that differ only in measured figures.
+std::string gist_of(const Finding& finding) {
+  if (finding.severity == Severity::warning || finding.data.empty()) return finding.text;
+  return finding.id + unmeasured_part(finding.data);
 }
 
 /// Whether the figures of one may be quoted for the other.

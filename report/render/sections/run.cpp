@@ -7,7 +7,7 @@
 #include <set>
 
 #include "core/text.hpp"
-#include "report/health/section.hpp"
+#include "report/render/health/section.hpp"
 
 namespace gpubench {
 namespace {
@@ -202,9 +202,9 @@ doc::Document screen_of(const health::Assessment& assessment, std::span<const Ca
 
 }  // namespace
 
-doc::Document run_document(const Run& run, Format format, TableContent content) {
-  const health::Assessment assessment = health::assess(run);
-  const std::vector<CardGroup> groups = group_cards(run);
+doc::Document run_document(const health::Assessment& assessment, Format format,
+                           TableContent content) {
+  const std::vector<CardGroup> groups = group_cards(*assessment.run);
   return format == Format::table ? screen_of(assessment, groups, content)
                                  : page_of(assessment, groups, format);
 }

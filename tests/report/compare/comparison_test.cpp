@@ -1,10 +1,10 @@
-#include "report/compare/comparison.hpp"
+#include "report/render/compare/render.hpp"
 
 #include <gmock/gmock.h>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "report/compare/lineup.hpp"
+#include "report/verdict/compare/lineup.hpp"
 #include "tests/report/compare/machine.hpp"
 
 namespace gpubench::compare {

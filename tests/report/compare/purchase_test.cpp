@@ -9,10 +9,10 @@
 #include "core/json/mapping.hpp"
 #include "core/names.hpp"
 #include "core/text.hpp"
-#include "report/compare/cases.hpp"
-#include "report/compare/comparison.hpp"
-#include "report/compare/offers.hpp"
 #include "report/reference/table.hpp"
+#include "report/render/compare/render.hpp"
+#include "report/verdict/compare/cases.hpp"
+#include "report/verdict/compare/offers.hpp"
 #include "tests/report/compare/machine.hpp"
 
 namespace gpubench::compare {

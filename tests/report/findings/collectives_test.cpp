@@ -1,4 +1,4 @@
-#include "report/health/assessment.hpp"
+#include "report/verdict/health/assessment.hpp"
 #include "tests/report/findings/made_up.hpp"
 
 namespace gpubench::made_up {

@@ -1,4 +1,4 @@
-#include "report/fleet/hostlist.hpp"
+#include "report/verdict/fleet/hostlist.hpp"
 
 #include "tests/report/fleet/made_up.hpp"
 #include "tests/support/errors.hpp"

@@ -7,7 +7,7 @@
 #include <functional>
 #include <random>
 
-#include "report/fleet/render.hpp"
+#include "report/render/fleet/render.hpp"
 
 namespace gpubench::test {
 
@@ -94,9 +94,9 @@ inline void remove_card(gpubench::Run& run, const std::string& id) {
 /// "n3 slow", the gravest first.
 inline std::vector<std::string> faults_in(const fleet::Review& review) {
   std::vector<std::string> faults;
-  faults.reserve(review.faults.size());
-  for (const fleet::Fault& it : review.faults) {
-    faults.push_back(it.host + " " + name_of(it.problem));
+  faults.reserve(review.problems.size());
+  for (const Problem& it : review.problems) {
+    faults.push_back(it.host + " " + name_of(fleet::category_of(it)));
   }
   return faults;
 }

@@ -37,6 +37,20 @@ std::vector<std::string> blame_in(const std::vector<fleet::PairLog>& logs) {
   return names;
 }
 
+TEST(Pairs, AreHeldAgainstTheBestWhenMostAreSlow) {
+  EXPECT_THAT(blame_in(logs_of_all_pairs(8, [](int /*a*/, int b) { return b < 4 ? 1 : 0.1; })),
+              testing::IsSupersetOf({"n4", "n5", "n6", "n7"}));
+}
+
+TEST(Pairs, ThatAgreeOnTheRateOfSocketsPassOnlyWhenThatWasExpected) {
+  fleet::Census census;
+  census.pair_logs = logs_of_all_pairs(5, [](int /*a*/, int /*b*/) { return 0.06; });
+  EXPECT_EQ(fleet::review_fleet(census, {}).outcome(), gpubench::Outcome::inconclusive);
+  EXPECT_EQ(fleet::review_fleet(census, {.network_rate = 3.125}).outcome(),
+            gpubench::Outcome::pass);
+  EXPECT_EQ(fleet::review_fleet(census, {.network_rate = 50}).outcome(), gpubench::Outcome::fail);
+}
+
 PairShare with_bad_nodes(const std::set<int>& bad, double share) {
   return [=](int a, int b) { return bad.contains(a) || bad.contains(b) ? share : 1; };
 }
@@ -109,7 +123,7 @@ TEST(Network, NeverPassesOnLogsThatAllStopEarly) {
     census.pair_logs.push_back(hung);
   }
   EXPECT_THAT(text_of(fleet::review_fleet(census, {})),
-              testing::StartsWith("INCONCLUSIVE: no test reported a failure. The logs of 6 pairs"));
+              testing::StartsWith("INCONCLUSIVE: the logs of 6 pairs"));
 }
 
 TEST(Network, FindsNodesInAFileName) {

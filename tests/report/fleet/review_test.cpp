@@ -14,6 +14,35 @@ class Fleet : public testing::Test {
   fleet::Review review;
 };
 
+TEST_F(Fleet, IsHeldAgainstItsBestNodesWhenMostAreSlow) {
+  for (const int slow : {8, 14}) {
+    judge({}, [&](int node, gpubench::Run& run) { worsen(run, node < slow ? 0.5 : 0); });
+    EXPECT_EQ(review.bad.size(), slow);
+  }
+  judge({}, [](int node, gpubench::Run& run) {
+    if (node < 8) return;
+    run.host.cpu = "that of an older server";
+    worsen(run, 0.5);
+  });
+  EXPECT_THAT(review.bad, IsEmpty());
+}
+
+TEST_F(Fleet, DropsNeitherAStaleNodeNorOneThatSharesAName) {
+  judge({}, [](int node, gpubench::Run& run) {
+    run.time = node == 3 ? "2026-01-01T00:00:00Z" : "2026-01-09T00:00:00Z";
+  });
+  EXPECT_EQ(review.outcome(), gpubench::Outcome::inconclusive);
+  EXPECT_THAT(review.unjudged, ElementsAre("n3"));
+
+  judge({.nodes = 2}, [](int node, gpubench::Run& run) {
+    run.host.name = "localhost";
+    run.time = fmt::format("2026-01-01T0{}:00:00Z", node);
+    if (node == 0) run.devices[0].conditions.xids = {79};
+  });
+  EXPECT_EQ(review.hosts.size(), 2);
+  EXPECT_EQ(review.outcome(), gpubench::Outcome::fail);
+}
+
 TEST_F(Fleet, NamesAllSlowNodesAmongThousandsAndNoOthers) {
   fleet::Hosts slow;
   judge({.nodes = 2000, .cases = 6}, [&](int node, gpubench::Run& run) {
@@ -22,7 +51,7 @@ TEST_F(Fleet, NamesAllSlowNodesAmongThousandsAndNoOthers) {
     slow.insert(run.host.name);
   });
   EXPECT_EQ(review.bad, slow);
-  EXPECT_EQ(review.verdict, fleet::Outcome::fail);
+  EXPECT_EQ(review.outcome(), gpubench::Outcome::fail);
   for (const fleet::Outlier& it : review.outliers) {
     EXPECT_NEAR(it.change(), it.what->better == Better::lower ? 0.07 : -0.07, 0.02);
   }
@@ -31,7 +60,7 @@ TEST_F(Fleet, NamesAllSlowNodesAmongThousandsAndNoOthers) {
 
 TEST_F(Fleet, NoiseNamesNobody) {
   judge({.nodes = 500, .noise = 0.1});
-  EXPECT_EQ(review.verdict, fleet::Outcome::pass);
+  EXPECT_EQ(review.outcome(), gpubench::Outcome::pass);
   int alarms = 0;
   for (unsigned seed = 0; seed < 50; ++seed) {
     judge({.nodes = 8, .cases = 12, .noise = 0.05, .seed = seed});
@@ -69,12 +98,12 @@ TEST_F(Fleet, JudgesOnlyLikeAgainstLike) {
   });
   EXPECT_THAT(review.bad, IsEmpty());
   EXPECT_EQ(fleet::compress_hostlist(review.unjudged), "n[0-7]");
-  EXPECT_THAT(text_of(review), HasSubstr("The speed of 8 nodes is not judged."));
+  EXPECT_THAT(text_of(review), HasSubstr("for 8 nodes, judging speed needs 4"));
 }
 
 TEST_F(Fleet, ClaimsNothingOfTooFewCards) {
   judge({.nodes = 3}, [](int node, gpubench::Run& run) { worsen(run, node == 0 ? 0.5 : 0); });
-  EXPECT_EQ(review.verdict, fleet::Outcome::inconclusive);
+  EXPECT_EQ(review.outcome(), gpubench::Outcome::inconclusive);
   judge({.nodes = 4}, [](int node, gpubench::Run& run) { worsen(run, node == 0 ? 0.5 : 0); });
   EXPECT_THAT(faults_in(review), ElementsAre("n0 slow"));
 }
@@ -132,7 +161,7 @@ TEST_F(Fleet, ListsWhatDiffersWithoutFailing) {
     if (node == 7) run.results[1].reject(Status::skipped, "no library");
     if (node == 8) run.findings.push_back({"cuda:0", "throttled", Severity::warning});
   });
-  EXPECT_EQ(review.verdict, fleet::Outcome::pass);
+  EXPECT_EQ(review.outcome(), gpubench::Outcome::pass);
   EXPECT_THAT(text_of(review),
               HasSubstr("The link is PCIe 4.0 x8, where most have PCIe 4.0 x16: n6 "));
   EXPECT_THAT(text_of(review), HasSubstr("skipped, or measured in another way: n7 "));
@@ -149,7 +178,7 @@ TEST_F(Fleet, HardwareErrorsMakeANodeBadWithoutFindings) {
     if (node == 5) run.results[1].value = 0;
   });
   EXPECT_THAT(faults_in(review), ElementsAre("n5 failed", "n1 hardware", "n3 hardware"));
-  EXPECT_EQ(review.faults[1].text, "Xid 79");
+  EXPECT_THAT(review.problems[1].seen, HasSubstr("Xid 79"));
 }
 
 TEST_F(Fleet, ANodeThatMeasuredOnlyItsCpuHasLostItsCards) {
@@ -184,11 +213,12 @@ TEST_F(Fleet, BrokenNodesAreBad) {
     if (node == 5) remove_card(run, "cuda:1");
     if (node == 5) run.host.cpu = "that of a smaller server";
   });
-  census.unreadable = {{"dir/n77.json", "cut off"}, {"dir/notes.json", "no result"}};
+  census.index.left_out.unreadable = {{"dir/n77.json", "cut off"}, {"dir/notes.json", "no result"}};
   review = fleet::review_fleet(census, {});
-  EXPECT_THAT(faults_in(review), ElementsAre("n1 failed", "n2 few_cards", "n3 incomplete",
-                                             "n4 incomplete", " unreadable", "n77 unreadable"));
-  EXPECT_THAT(text_of(review), HasSubstr("nodename='n[1-4,77]' state=drain"));
+  EXPECT_THAT(faults_in(review),
+              ElementsAre("n1 failed", "n2 few_cards", " unreadable", "n77 unreadable"));
+  EXPECT_THAT(text_of(review), HasSubstr("nodename='n[1-2,77]' state=drain"));
+  EXPECT_THAT(review.unjudged, ElementsAre("n3", "n4"));
 }
 
 }  // namespace

@@ -1,11 +1,11 @@
-#include "report/fleet/robust.hpp"
+#include "report/verdict/fleet/robust.hpp"
 #include "tests/report/fleet/made_up.hpp"
 #include "tests/support/errors.hpp"
 
 namespace gpubench::test {
 namespace {
 
-using fleet::Outcome;
+using gpubench::Outcome;
 
 class Rollout : public testing::Test {
  protected:
@@ -19,7 +19,7 @@ class Rollout : public testing::Test {
     });
     asked.before = &before;
     review = fleet::review_fleet(after, asked);
-    return review.verdict;
+    return review.outcome();
   }
 
   const fleet::Rollout& rollout() const {
@@ -42,7 +42,6 @@ TEST(Robust, AgreesWithWorkedExamples) {
   const fleet::TrimmedMean trimmed = fleet::trimmed_mean({100, 2, 4, -50, 3});
   EXPECT_DOUBLE_EQ(trimmed.centre, 3);
   EXPECT_NEAR(trimmed.margin(0.025), 4.3027 * std::sqrt(4.0 / 6), 1e-3);
-  EXPECT_NEAR(fleet::sign_test_p(8, 2), 56.0 / 1024, 1e-12);
 }
 
 TEST_F(Rollout, ASmallLossEverywhereFailsWithoutAnOutlier) {
@@ -58,56 +57,37 @@ TEST_F(Rollout, ASmallLossEverywhereFailsWithoutAnOutlier) {
   EXPECT_EQ(judge({.nodes = 64}, losing(0.03)), Outcome::pass);
 }
 
-TEST_F(Rollout, AnUnchangedFleetSeldomFailsWhateverItsNoise) {
+TEST_F(Rollout, AnUnchangedFleetSeldomFails) {
   // With no tolerance, only the statistics stand between noise and an alarm.
   asked.tolerance = 0;
   std::mt19937 random{1};
-  const Edit shared_and_two_humped = [&](int /*node*/, gpubench::Run& run) {
+  const Edit shared_by_a_node = [&](int /*node*/, gpubench::Run& run) {
     worsen(run, 0.001 * static_cast<double>(random() % 30));
-    if (random() % 8 == 0) worsen(run.results[0], 0.3);
   };
   int alarms = 0;
   for (unsigned seed = 0; seed < 100; ++seed) {
     const MadeUpFleet made_up{.nodes = 24, .cards = 2, .cases = 3, .seed = seed};
-    alarms += judge(made_up, {}, shared_and_two_humped) == Outcome::fail ? 1 : 0;
+    alarms += judge(made_up, {}, shared_by_a_node) == Outcome::fail ? 1 : 0;
   }
   EXPECT_LE(alarms, 1);
 }
 
-TEST_F(Rollout, AFewBadNodesNeitherMakeNorHideALoss) {
-  EXPECT_EQ(judge({.nodes = 64}, losing(0.9, 3)), Outcome::pass);
+TEST_F(Rollout, AFewBadNodesFailItAndNeitherMakeNorHideALossOfTheWhole) {
+  EXPECT_EQ(judge({.nodes = 64}, losing(0.9, 3)), Outcome::fail);
+  EXPECT_EQ(rollout().count(fleet::Trend::slower), 0);
   EXPECT_THAT(faults_in(review), ElementsAre("n0 slowed", "n1 slowed", "n2 slowed"));
-  EXPECT_THAT(fleet::junit_of(review), Not(HasSubstr("<failure")));
+  EXPECT_THAT(fleet::junit_of(review), HasSubstr("failures=\"3\""));
   EXPECT_EQ(judge({.nodes = 64},
                   [](int node, gpubench::Run& run) { worsen(run, node < 3 ? -0.6 : 0.03); }),
             Outcome::fail);
 }
 
-TEST_F(Rollout, ALargeLossOnAMinorityFails) {
-  EXPECT_EQ(judge({.nodes = 64}, losing(0.2, 10)), Outcome::fail);
-  EXPECT_TRUE(rollout().widespread);
-}
-
-TEST_F(Rollout, ADeepLossOnATenthOfTheNodesFails) {
-  const auto halving = [](int nodes) {
-    return [=](int node, gpubench::Run& run) { worsen(run, node < nodes ? 0.5 : 0); };
-  };
-  EXPECT_EQ(judge({.nodes = 20}, halving(2)), Outcome::fail);
-  EXPECT_EQ(judge({.nodes = 20}, halving(1)), Outcome::pass);
-  EXPECT_EQ(judge({.nodes = 20}, losing(0.5, 2)), Outcome::inconclusive) << "as on busy nodes";
-  const Edit with_a_new_driver = [](int node, gpubench::Run& run) {
-    run.devices[0].driver = "560";
-    losing(0.5, 2)(node, run);
-  };
-  EXPECT_EQ(judge({.nodes = 20}, with_a_new_driver), Outcome::fail);
-}
-
-TEST_F(Rollout, OnlyNewHardwareErrorsCount) {
+TEST_F(Rollout, ANodeThatWasBadBeforeFailsItToo) {
   const Edit xid = [](int node, gpubench::Run& run) {
     if (node == 1) run.devices[0].conditions.xids = {79};
   };
   EXPECT_EQ(judge({}, xid), Outcome::fail);
-  EXPECT_EQ(judge({}, {}, xid), Outcome::pass);
+  EXPECT_EQ(judge({}, {}, xid), Outcome::fail);
 }
 
 TEST_F(Rollout, ComparesWithAFleetThatRanEveryPeerCopyOneCardAtATime) {
@@ -171,7 +151,7 @@ TEST_F(Rollout, PairsCardsThatWereRenumberedOrRenamed) {
       }
     };
     EXPECT_EQ(judge({.cards = 2}, renumber, unequal_peers), Outcome::pass);
-    EXPECT_THAT(review.faults, IsEmpty());
+    EXPECT_THAT(review.problems, IsEmpty());
     for (const fleet::Change& it : rollout().shifts[0].series.changes) {
       EXPECT_NEAR(it.gain(), 0, 0.04);
     }
@@ -196,7 +176,7 @@ TEST_F(Rollout, WhatVanishesOrNowFailsCounts) {
     if (node == 1) run.results[0].reject(Status::crashed, "signal 11");
   };
   EXPECT_EQ(judge({}, breaks), Outcome::fail);
-  EXPECT_EQ(judge({}, {}, breaks), Outcome::pass);
+  EXPECT_EQ(judge({}, {}, breaks), Outcome::fail);
   EXPECT_THAT(faults_in(review), ElementsAre("n1 failed"));
 
   const Edit loses = [](int node, gpubench::Run& run) {

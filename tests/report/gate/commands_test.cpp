@@ -173,7 +173,7 @@ TEST_F(Gate, AbGivesEachSideItsOwnEnvironment) {
   const std::string ab = "gpubench ab transfer.d2d --set engine=copy -d opencl -p brief.toml";
   const test::Outcome renamed =
       shell(ab + " --old POCL_DEVICES=pthread --new POCL_DEVICES=basic --budget 1ms" + lenient);
-  EXPECT_EQ(renamed.exit, 0) << renamed.err;
+  EXPECT_EQ(renamed.exit, 4) << renamed.err;
   EXPECT_THAT(renamed.out, HasSubstr("is taken to be"));
   EXPECT_EQ(verdict()["cases"][0]["reason"], "too few rounds for a t test");
 

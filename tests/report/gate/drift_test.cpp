@@ -6,7 +6,7 @@ namespace {
 using testing::Contains;
 
 /// Nine runs in which `copy` is at `own` of the baseline's speed, and the other cases at `shared`.
-Verdict judged(const Baseline& baseline, double own, double shared) {
+Review judged(const Baseline& baseline, double own, double shared) {
   const auto run = [&](double noise) {
     gpubench::Run slowed = made_up(shared * noise);
     slowed.results[copy] = made_up(own * noise).results[copy];
@@ -21,7 +21,7 @@ Verdict judged(const Baseline& baseline, double own, double shared) {
 TEST(Drift, ALossThatNoisyCasesShareIsLeftOpen) {
   const Baseline noisy = baseline_of(five_runs(0.04));
   EXPECT_THAT(moved(judged(noisy, 0.82, 1)), Contains("slower transfer.h2d cuda:0"));
-  const Verdict verdict = judged(noisy, 0.82, 0.82);
+  const Review verdict = judged(noisy, 0.82, 0.82);
   EXPECT_EQ(verdict.outcome(), Outcome::inconclusive);
   EXPECT_THAT(verdict.cases[copy].reason, HasSubstr("other noisy cases lost 17.9% too"));
 }

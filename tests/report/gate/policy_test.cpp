@@ -1,4 +1,4 @@
-#include "report/gate/render.hpp"
+#include "report/render/gate/render.hpp"
 #include "tests/report/gate/runs.hpp"
 #include "tests/support/errors.hpp"
 
@@ -31,7 +31,7 @@ TEST(Policy, HasFloorsInAnyPrefixAndEitherDirection) {
 }
 
 TEST(Policy, WaivesWithAReasonThatTheReportShows) {
-  const Verdict verdict =
+  const Review verdict =
       checked(scaled(product, 0.5), policy_of("[[rule]]\nmatch = 'gemm fp32'\nwaive = 'known'"));
   EXPECT_EQ(verdict.outcome(), Outcome::pass);
   EXPECT_THAT(suspects_of(verdict), IsEmpty());

@@ -4,8 +4,8 @@
 
 #include <functional>
 
-#include "report/gate/series.hpp"
-#include "report/gate/spread.hpp"
+#include "report/verdict/gate/series.hpp"
+#include "report/verdict/gate/spread.hpp"
 
 /// Made-up runs of a made-up machine with two cards.
 namespace gpubench::gate {
@@ -83,12 +83,12 @@ inline gpubench::Run scaled(Place place, double factor) {
   return changed([&](gpubench::Run& run) { run.results[place] = made_up(factor).results[place]; });
 }
 
-inline Verdict checked(const gpubench::Run& run, const Policy& policy = {}) {
+inline Review checked(const gpubench::Run& run, const Policy& policy = {}) {
   return judge_against(baseline_of(five_runs()), start_series(run), policy);
 }
 
 /// "slower transfer.h2d cuda:0" for each case that is not the same.
-inline std::vector<std::string> moved(const Verdict& verdict) {
+inline std::vector<std::string> moved(const Review& verdict) {
   std::vector<std::string> lines;
   for (const JudgedCase& it : verdict.cases) {
     if (it.verdict == CaseVerdict::same) continue;

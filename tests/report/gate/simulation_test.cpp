@@ -86,7 +86,7 @@ bool raises_alarm(const Scenario& scenario, unsigned seed) {
   const Baseline baseline = baseline_of(runs);
   gpubench::Run series = start_series(machine.run(scenario.loss));
   for (int i = 1; i < scenario.stored_runs; ++i) extend_series(series, machine.run(scenario.loss));
-  Verdict verdict = judge_against(baseline, series, {});
+  Review verdict = judge_against(baseline, series, {});
   while (scenario.measured_again && !suspects_of(verdict).empty()) {
     gpubench::Run again = machine.run(scenario.loss);
     const std::vector<Result> suspects = suspects_of(verdict);

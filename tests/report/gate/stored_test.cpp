@@ -1,4 +1,4 @@
-#include "report/gate/stored.hpp"
+#include "report/verdict/gate/stored.hpp"
 
 #include <algorithm>
 
@@ -8,7 +8,7 @@ namespace gpubench::gate {
 namespace {
 
 /// The verdict, which must be the same in every order.
-Verdict in_every_order(const std::vector<gpubench::Run>& runs, const Policy& policy = {}) {
+Review in_every_order(const std::vector<gpubench::Run>& runs, const Policy& policy = {}) {
   std::vector<NamedRun> named;
   named.reserve(runs.size());
   for (const gpubench::Run& run : runs) named.push_back({std::to_string(named.size()), run});
@@ -16,9 +16,9 @@ Verdict in_every_order(const std::vector<gpubench::Run>& runs, const Policy& pol
   const auto judged = [&] {
     return judge_stored(baseline, named, series_of_stored(named), policy);
   };
-  Verdict first = judged();
+  Review first = judged();
   while (std::ranges::next_permutation(named, {}, &NamedRun::name).found) {
-    const Verdict other = judged();
+    const Review other = judged();
     EXPECT_EQ(other.cases, first.cases);
     EXPECT_EQ(other.problems, first.problems);
   }
@@ -51,7 +51,7 @@ TEST(StoredRuns, MissACardUnlessTheRunIsOfASuspectAlone) {
   gpubench::Run one_card = made_up();
   one_card.devices.pop_back();
   one_card.results.resize(peer);
-  EXPECT_THAT(in_every_order({made_up(), one_card}).problems,
+  EXPECT_THAT(in_every_order({made_up(), one_card}).other_problems(),
               ElementsAre("cuda:1 (Card) is missing from 1."));
   one_card.results.resize(1);
   EXPECT_EQ(in_every_order({scaled(copy, 0.9), one_card}).outcome(), Outcome::pass);

@@ -1,13 +1,14 @@
-#include "report/gate/paired.hpp"
-#include "report/gate/render.hpp"
 #include "report/matching/model.hpp"
+#include "report/render/gate/render.hpp"
+#include "report/verdict/gate/evidence.hpp"
+#include "report/verdict/gate/paired.hpp"
 #include "tests/report/gate/runs.hpp"
 
 namespace gpubench::gate {
 namespace {
 
 TEST(Check, PassesAnUnchangedDriverAndSaysThatItIsUnchanged) {
-  const Verdict verdict = checked(made_up(0.999));
+  const Review verdict = checked(made_up(0.999));
   EXPECT_EQ(verdict.outcome(), Outcome::pass);
   EXPECT_THAT(render(verdict, Format::table),
               testing::AllOf(testing::StartsWith("PASS. Of 5 cases: 5 same."),
@@ -49,13 +50,12 @@ TEST(Check, FailsOnWhatIsNoSlowdown) {
          run.devices.pop_back();
          run.results.resize(peer);
        }},
-      {"incomplete", [](auto& run) { run.complete = false; }},
       {"Xid 79", [](auto& run) { run.devices[1].conditions.xids = {79}; }},
       {"2 new uncorrected ECC errors",
        [](auto& run) { run.devices[0].conditions.ecc_uncorrected = 2; }},
       {"its numerical", [](auto& run) { run.results[product].details.set("error", 1e-4); }}};
   for (const auto& [said, fault] : faults) {
-    const Verdict verdict = checked(changed(fault));
+    const Review verdict = checked(changed(fault));
     EXPECT_THAT(render(verdict, Format::table),
                 testing::AllOf(testing::StartsWith("FAIL"), HasSubstr(said)));
     EXPECT_THAT(render(verdict, Format::junit), HasSubstr("<failure")) << said;
@@ -66,17 +66,45 @@ TEST(Check, FailsOnWhatIsNoSlowdown) {
             Outcome::pass);
 }
 
+TEST(Check, IsInconclusiveOnARunThatWasCutShort) {
+  EXPECT_THAT(
+      render(checked(changed([](auto& run) { run.complete = false, run.results.resize(1); })),
+             Format::table),
+      testing::StartsWith("INCONCLUSIVE. The run is incomplete."));
+}
+
 TEST(Check, OnlyNotesAnXidThatIsAProgramsBug) {
-  const Verdict verdict =
-      checked(changed([](auto& run) { run.devices[1].conditions.xids = {13}; }));
+  const Review verdict = checked(changed([](auto& run) { run.devices[1].conditions.xids = {13}; }));
   EXPECT_THAT(render(verdict, Format::table),
               testing::AllOf(testing::StartsWith("PASS"), HasSubstr("Xid 13")));
+}
+
+TEST(Check, FailsOnAFaultOfTheHardwareOnlyWhereItIsNew) {
+  const gpubench::Run sick =
+      changed([](auto& run) { run.devices[1].conditions.row_remap_failed = true; });
+  EXPECT_THAT(checked(sick).other_problems(), ElementsAre(HasSubstr("remap")));
+  Baseline baseline = baseline_of(five_runs());
+  baseline.run.devices[1].conditions.row_remap_failed = true;
+  EXPECT_EQ(judge_against(baseline, start_series(sick), {}).outcome(), Outcome::pass);
+}
+
+TEST(Check, IsInconclusiveWhenACardHasNothingToBeComparedWith) {
+  gpubench::Run run = made_up(0.1);
+  for (Result& result : run.results) result.method = 2;
+  EXPECT_EQ(checked(run).outcome(), Outcome::inconclusive);
+
+  Baseline baseline = baseline_of(five_runs());
+  std::erase_if(baseline.run.results, [](const Result& it) {
+    return it.device == "cuda:1" || it.benchmark == "transfer.peer";
+  });
+  EXPECT_THAT(judge_against(baseline, start_series(made_up()), {}).gaps.at(0).devices,
+              ElementsAre("cuda:1"));
 }
 
 TEST(Check, NeverJudgesAcrossMethods) {
   gpubench::Run run = scaled(copy, 0.5);
   run.results[copy].method = 2;
-  const Verdict verdict = checked(run);
+  const Review verdict = checked(run);
   EXPECT_THAT(moved(verdict), ElementsAre("inconclusive transfer.h2d cuda:0"));
   EXPECT_EQ(verdict.cases[0].change(), std::nullopt);
   EXPECT_THAT(render(verdict, Format::table),
@@ -89,18 +117,18 @@ TEST(Check, NeverJudgesAcrossMethods) {
   EXPECT_THAT(checked(run).warnings, ElementsAre(HasSubstr("Record a new baseline")));
 }
 
-TEST(Check, IsInconclusiveWhereNoiseCouldHideALoss) {
-  const Verdict verdict =
-      judge_against(baseline_of(five_runs(0.05)), start_series(made_up(0.97)), {});
-  EXPECT_EQ(verdict.outcome(), Outcome::inconclusive);
+TEST(Check, PassesWhereNoiseCouldHideASmallLossAndSaysSoUnlessItIsStrict) {
+  Review verdict = judge_against(baseline_of(five_runs(0.05)), start_series(made_up(0.97)), {});
+  EXPECT_EQ(verdict.outcome(), Outcome::pass);
   EXPECT_THAT(render(verdict, Format::table),
-              testing::AllOf(HasSubstr("only a loss"), HasSubstr("To decide them")));
-  EXPECT_THAT(render(verdict, Format::junit), testing::Not(HasSubstr("<failure")));
-  EXPECT_THAT(render(verdict, Format::junit, true), HasSubstr("<failure"));
+              testing::AllOf(HasSubstr("only a loss"), HasSubstr("The smallest loss")));
+  require_every_case(verdict);
+  EXPECT_EQ(verdict.outcome(), Outcome::inconclusive);
+  EXPECT_THAT(render(verdict, Format::junit), HasSubstr("<error"));
 }
 
 /// Measures for as long as `check` would, with the factors of `copy` in turn. Gives the verdict.
-Verdict confirmed(const Baseline& baseline, const std::vector<double>& factors, std::size_t runs) {
+Review confirmed(const Baseline& baseline, const std::vector<double>& factors, std::size_t runs) {
   gpubench::Run series = start_series(scaled(copy, factors[0]));
   for (std::size_t i = 1; !suspects_of(judge_against(baseline, series, {})).empty(); ++i) {
     extend_series(series, scaled(copy, factors[i % factors.size()]));
@@ -124,7 +152,7 @@ TEST(Check, KeepsMeasuringALargeLossThatOneRunCannotProve) {
   EXPECT_EQ(judge_against(baseline, start_series(scaled(copy, 0.8)), {}).outcome(),
             Outcome::inconclusive);
   EXPECT_EQ(confirmed(baseline, {0.8, 0.75, 0.83}, 8).outcome(), Outcome::fail);
-  EXPECT_EQ(confirmed(baseline, {0.8, 1, 1}, 3).outcome(), Outcome::inconclusive);
+  EXPECT_EQ(confirmed(baseline, {0.8, 1, 1}, 3).outcome(), Outcome::pass);
 }
 
 TEST(Check, ExpectsTheNoiseOfCasesOfOneRoundFromEachOtherAlone) {
@@ -157,7 +185,7 @@ TEST(Check, FailsAnotherModelAndATimeOfZero) {
 TEST(Check, ReportsTheEnvironmentAndTheExpectedDriver) {
   const gpubench::Run run =
       changed([](auto& it) { it.devices[0].driver = it.devices[1].driver = "580.65.06"; });
-  const Verdict verdict = checked(run);
+  const Review verdict = checked(run);
   EXPECT_EQ(verdict.driver_changed, true);
   EXPECT_THAT(verdict.differences,
               ElementsAre(Difference{"cuda:0, cuda:1", "driver", "570.1", "580.65.06"}));
@@ -222,8 +250,8 @@ TEST(Pairs, NeverPassWhenNothingWasCompared) {
   const gpubench::Run broken = changed([](gpubench::Run& run) {
     for (Result& result : run.results) result.reject(Status::wrong, "a bit");
   });
-  EXPECT_THAT(judge_pairs(start_series(broken), start_series(made_up()), {}).problems,
-              ElementsAre(HasSubstr("Nothing was compared")));
+  EXPECT_THAT(judge_pairs(start_series(broken), start_series(made_up()), {}).gaps.at(0).seen,
+              HasSubstr("no figure could be compared"));
 }
 
 TEST(Pairs, CancelADriftFarLargerThanTheLoss) {
@@ -237,7 +265,7 @@ TEST(Pairs, CancelADriftFarLargerThanTheLoss) {
     extend_series(old, made_up(drift));
     extend_series(now, round);
   }
-  const Verdict verdict = judge_pairs(old, now, {});
+  const Review verdict = judge_pairs(old, now, {});
   EXPECT_THAT(moved(verdict), ElementsAre("slower transfer.h2d cuda:0"));
   EXPECT_NEAR(verdict.cases[0].change().value_or(0), -0.05, 1e-9);
 }

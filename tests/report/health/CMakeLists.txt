@@ -2,4 +2,4 @@ gpubench_test(health_test
   SOURCES bands_test.cpp by_design_test.cpp command_test.cpp
           expectation_test.cpp fabric_test.cpp problems_test.cpp
           reference_test.cpp
-  LINKS health program_under_test)
+  LINKS report program_under_test)

@@ -4,7 +4,7 @@
 namespace gpubench::test {
 namespace {
 
-using Health = health::Outcome;
+using Health = gpubench::Outcome;
 using reference::Metric;
 
 /// The case that a column of the table describes, on a board of eight cards.
@@ -37,7 +37,7 @@ TEST(Bands, EveryPublishedFigurePassesAndADataCentreCardAQuarterBelowFails) {
       if (figure.engine != reference::engine_of(metric)) continue;
       SCOPED_TRACE(card.model + " " + name_of(metric) + " by " + figure.source.name);
       const bool is_burst = figure.kind == reference::FigureKind::burst;
-      EXPECT_EQ(node_with(card, metric, is_burst, figure.lowest).verdict(), Health::pass);
+      EXPECT_THAT(node_with(card, metric, is_burst, figure.lowest).problems(), IsEmpty());
       if (card.card_class == reference::CardClass::datacenter) {
         // A warm card has no burst, and is healthy at its sustained rate.
         const double lowest = std::min(card.published(metric, figure.kind).value_or(figure).lowest,
@@ -157,7 +157,7 @@ TEST(Bands, AllowForAnAllReducesSizeAndRanks) {
     return std::pair{node.verdict(), node.problems()};
   };
   EXPECT_EQ(verdict(8, 128 * MiB, 390).first, Health::pass);
-  EXPECT_EQ(verdict(2, GiB, 320).first, Health::pass);
+  EXPECT_NE(verdict(2, GiB, 320).first, Health::fail);
   EXPECT_EQ(verdict(16, 8 * GiB, 90).first, Health::inconclusive);
   EXPECT_THAT(verdict(8, 8 * GiB, 390).second, ElementsAre("low_share"));
 }

@@ -7,7 +7,7 @@
 namespace gpubench::test {
 namespace {
 
-using Verdict = health::Outcome;
+using Verdict = gpubench::Outcome;
 
 /// Cards that link at PCIe 5.0 x16, and copy at `rate` along `path`.
 MadeUpNode behind(const PciPath& path, double rate, int cards = 8) {

@@ -31,8 +31,7 @@ TEST_F(HealthCommand, JudgesStoredRunsInEveryFormat) {
 TEST_F(HealthCommand, IsInconclusiveOnASheetOnlyWhenItCanJudgeNothing) {
   folder.write("new.csv", "host,device,benchmark,value,unit\nn1,Zeta 9,memory.copy,900,GB/s\n");
   EXPECT_THAT(shell("gpubench health --from new.csv").out, StartsWith("INCONCLUSIVE"));
-  EXPECT_EQ(shell("gpubench health --from new.csv").exit, 0);
-  EXPECT_EQ(shell("gpubench health --from new.csv --strict").exit, 4);
+  EXPECT_EQ(shell("gpubench health --from new.csv").exit, 4);
 
   folder.write("ours.toml",
                "sources.ours.tool = 'ours'\ncards.'Zeta 9'.measured.ours.copy = 1500\n");
@@ -90,8 +89,8 @@ TEST_F(HealthCommand, FailsADriverThatCorruptsCopies) {
   EXPECT_EQ(json::parse(outcome.out)["problems"][0]["id"], "wrong_answer");
 }
 
-TEST_F(HealthOfAStack, NeedsNoDriverUnlessThereIsACard) {
-  EXPECT_EQ(gpubench("health --strict").exit, 0);
+TEST_F(HealthOfAStack, IsInconclusiveWithNoCardAndFailsOneWithNoDriver) {
+  EXPECT_EQ(gpubench("health").exit, 4);
   EXPECT_EQ(gpubench("health --expect nvlink").exit, 1);
   plug_in("0x10de", "0x030200", "");
   const Outcome outcome = gpubench("health");

@@ -1,4 +1,4 @@
-#include "report/health/expectation.hpp"
+#include "report/verdict/health/expectation.hpp"
 
 #include "core/error.hpp"
 #include "tests/report/health/node.hpp"
@@ -8,7 +8,8 @@ namespace {
 
 std::vector<std::string> problems_expecting(const MadeUpNode& node, const std::string& spec) {
   health::Assessment assessment = node.assess();
-  EXPECT_TRUE(health::check_expectation(health::parse_expectation(spec), assessment)) << spec;
+  health::check_expectation(health::parse_expectation(spec), assessment);
+  EXPECT_EQ(assessment.gaps, node.assess().gaps) << spec;
   return MadeUpNode::names(assessment.problems);
 }
 
@@ -49,12 +50,12 @@ TEST(Expectation, BlamesTheCardAndRepeatsNoKnownFault) {
               ElementsAre("unexpected on cuda:0"));
 }
 
-TEST(Expectation, ThatTheRunCannotAnswerIsUnjudged) {
+TEST(Expectation, ThatTheRunCannotAnswerIsAGap) {
   const MadeUpNode node;
   health::Assessment assessment = node.assess();
-  EXPECT_FALSE(health::check_expectation(health::parse_expectation("memory=80GB"), assessment));
+  health::check_expectation(health::parse_expectation("memory=80GB"), assessment);
   EXPECT_THAT(assessment.problems, IsEmpty());
-  EXPECT_EQ(assessment.unjudged.back().what, "--expect memory=80GB");
+  EXPECT_EQ(assessment.gaps.back().seen, "--expect memory=80GB could not be checked");
 }
 
 TEST(Expectation, ThatIsMistypedIsRefused) {

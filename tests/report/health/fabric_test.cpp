@@ -144,7 +144,7 @@ MadeUpNode without_peer_access(int cards, const char* name, int card) {
   for (Result& it : node.run.results) {
     if (card < 0 || it.device == MadeUpNode::id(card) ||
         it.params.text("peer") == MadeUpNode::id(card)) {
-      it.reject(Status::skipped, "these two devices have no peer access");
+      it.skip_for_no_peer_access();
     }
   }
   return node;

@@ -4,7 +4,7 @@
 
 #include <functional>
 
-#include "report/health/assessment.hpp"
+#include "report/verdict/health/assessment.hpp"
 
 namespace gpubench::test {
 
@@ -72,15 +72,15 @@ struct MadeUpNode {
   }
 
   health::Assessment assess() const { return health::assess(run); }
-  health::Outcome verdict() const { return assess().verdict(); }
+  gpubench::Outcome verdict() const { return assess().outcome(); }
   /// Each as "id" or "id on device".
   std::vector<std::string> problems() const { return names(assess().problems); }
   std::vector<std::string> notes() const { return names(assess().notes); }
 
-  static std::vector<std::string> names(const std::vector<health::Problem>& problems) {
+  static std::vector<std::string> names(const std::vector<Problem>& problems) {
     std::vector<std::string> found;
     found.reserve(problems.size());
-    for (const health::Problem& it : problems) {
+    for (const Problem& it : problems) {
       found.push_back(it.device().empty() ? it.id : it.id + " on " + it.device());
     }
     return found;

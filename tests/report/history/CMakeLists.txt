@@ -1,2 +1,2 @@
 gpubench_test(history_test SOURCES command_test.cpp review_test.cpp simulation_test.cpp
-  LINKS history program_under_test)
+  LINKS report program_under_test)

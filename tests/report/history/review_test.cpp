@@ -1,4 +1,4 @@
-#include "report/history/review.hpp"
+#include "report/verdict/history/review.hpp"
 
 #include <gmock/gmock.h>
 
@@ -7,7 +7,7 @@
 #include <ranges>
 
 #include "core/text.hpp"
-#include "report/history/render.hpp"
+#include "report/render/history/render.hpp"
 #include "tests/report/history/weeks.hpp"
 
 namespace gpubench::history {
@@ -24,10 +24,9 @@ class Following : public testing::Test {
  protected:
   /// The runs arrive in the wrong order.
   const std::vector<Change>& changes() {
-    archive.records.clear();
-    for (const auto& run : std::views::reverse(runs)) archive.add(run, "run.json", {});
-    archive.sort();
-    review = review_history(archive, 0.01);
+    index = {};
+    for (const auto& run : std::views::reverse(runs)) index.add(run, "run.json");
+    review = review_history(index, 0.01);
     return review.changes;
   }
   void from_week(std::size_t week, const std::function<void(gpubench::Run&)>& change) {
@@ -39,7 +38,7 @@ class Following : public testing::Test {
   }
 
   std::vector<gpubench::Run> runs = test::weekly_runs(26);
-  Archive archive;
+  RunIndex index;
   Review review;
 };
 
@@ -155,7 +154,9 @@ TEST_F(Following, ACauseCountsThoughTheFigureMissedThatRun) {
   ASSERT_EQ(changes().size(), 1);
   EXPECT_EQ(review.changes[0].run, 13);
   EXPECT_THAT(review.changes[0].coincides, ElementsAre("driver 1.0 to 2.0"));
-  EXPECT_THAT(review.notes, ElementsAre(HasSubstr("failed cases")));
+  EXPECT_EQ(std::ranges::count(review.episodes, "failed_case",
+                               [](const Episode& it) { return it.problem->id; }),
+            1);
 }
 
 TEST_F(Following, OneStepOfEightCardsIsToldOnce) {

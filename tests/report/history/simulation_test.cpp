@@ -10,7 +10,7 @@
 
 #include "core/enum_names.hpp"
 #include "core/system.hpp"
-#include "report/history/change_points.hpp"
+#include "report/verdict/history/change_points.hpp"
 
 namespace gpubench::history {
 namespace {

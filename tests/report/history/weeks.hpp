@@ -3,7 +3,7 @@
 #include <random>
 #include <vector>
 
-#include "report/history/times.hpp"
+#include "report/verdict/times.hpp"
 #include "tests/report/compare/machine.hpp"
 
 namespace gpubench::test {
@@ -17,7 +17,7 @@ inline std::vector<Run> weekly_runs(int weeks, int cards = 2) {
   std::vector<Run> runs;
   for (int week = 0; week < weeks; ++week) {
     Machine machine{"node"};
-    machine.run.time = history::instant_text(sys_days{2026y / 1 / 5} + days{7 * week});
+    machine.run.time = instant_text(sys_days{2026y / 1 / 5} + days{7 * week});
     for (int card = 0; card < cards; ++card) {
       if (card > 0) machine.card();
       machine.add("memory.read", (1000 + 200 * card) * noise());

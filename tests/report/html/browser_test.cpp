@@ -41,7 +41,8 @@ class Chromium {
 };
 
 std::string crowded_page() {
-  doc::Document document = run_document(made_up::node(9, 0.9), Format::html);
+  const gpubench::Run run = made_up::node(9, 0.9);
+  doc::Document document = run_document(health::assess(run), Format::html);
   document.add(doc::Table{
       std::string(100, 'r'),
       std::vector<doc::Cell>(100, {"machine"}),

@@ -72,6 +72,9 @@ TEST(CatalogueCases, EveryKeyFigureIsAHeadline) {
 TEST(CatalogueCases, EveryChartIsDrawn) {
   gpubench::Run run = concluded_node(2);
   run.devices.pop_back();  // Bars are for a lone device.
+  std::erase_if(run.results, [](const Result& it) {
+    return it.device != "cuda:0" && it.benchmark == "stress.burn";
+  });
   const test::ParsedPage page{render(run, Format::html)};
   const std::vector<std::string> titles = page.texts("//h4");
   for (const Benchmark& benchmark : catalogue()) {

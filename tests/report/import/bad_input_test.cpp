@@ -31,7 +31,7 @@ TEST(BadInput, IsRefusedWithItsCause) {
         {"Local memory bandwidth (GBPS)\nfloat : 9.00\n", "no benchmark for its 1 figure"},
         {fixture_text("nvbandwidth.json").substr(0, 300), "cut off"},
         {fixture_text("clpeak-2.xml").substr(0, 500), "cut off at line"},
-        {csv.substr(0, csv.size() - 2), "column csv_version: it is empty"},
+        {csv.substr(0, csv.size() - 2), "column verdict"},
         {csv.substr(0, csv.rfind("true")), "column complete: it is empty"},
         {random_bytes(4096), "it is binary"},
         {R"({"nvbandwidth": {"testcases": [{"name": 1}]}})",
@@ -106,7 +106,8 @@ TEST_F(ReportCommand, LosesNoMachineOfASheet) {
   EXPECT_THAT(outcome.out, testing::AllOf(HasSubstr("Vendor A\n"), HasSubstr("Vendor B\n")));
   EXPECT_EQ(saved("memory.copy").device, "Vendor B/Alveo U55C");
   EXPECT_EQ(saved().results.size(), 6);
-  EXPECT_EQ(machines_in(folder.read("all.csv")), machines_in(folder.read("quoted.csv")));
+  EXPECT_EQ(without_verdicts(machines_in(folder.read("all.csv"))),
+            machines_in(folder.read("quoted.csv")));
   EXPECT_EQ(run_from_json(folder.read("Vendor B.json")).results.size(), 2);
 
   EXPECT_THAT(shell("gpubench report 'Vendor B.json' -o %h.json").err, HasSubstr("also an input"));

@@ -1,7 +1,7 @@
 // What is concluded from other tools' figures. All figures here are invented.
 
 #include "report/findings/conclude.hpp"
-#include "report/health/section.hpp"
+#include "report/render/health/section.hpp"
 #include "tests/report/import/imported.hpp"
 
 namespace gpubench::test {

@@ -2,10 +2,9 @@
 
 #include <gmock/gmock.h>
 
-#include "cli/inputs.hpp"
 #include "core/text.hpp"
-#include "report/import/formats.hpp"
-#include "report/import/input_file.hpp"
+#include "report/read/formats.hpp"
+#include "report/read/input_file.hpp"
 #include "tests/support/errors.hpp"
 
 namespace gpubench::test {
@@ -17,7 +16,13 @@ inline std::string fixture_text(const std::string& name) {
 }
 
 inline std::vector<Run> machines_in(const std::string& bytes) {
-  return parse_machines(decode_text(bytes), catalogue_case, [](const std::string& /*warning*/) {});
+  return parse_machines(decode_text(bytes), [](const std::string& /*warning*/) {});
+}
+
+/// As they were before they were judged and saved.
+inline std::vector<Run> without_verdicts(std::vector<Run> runs) {
+  for (Run& run : runs) run.recorded = {};
+  return runs;
 }
 
 inline Run imported(const std::string& fixture) { return machines_in(fixture_text(fixture)).at(0); }
@@ -34,7 +39,7 @@ inline constexpr std::array tool_logs{
 
 inline std::vector<std::string> warnings_for(const std::string& bytes) {
   std::vector<std::string> warnings;
-  parse_machines(bytes, catalogue_case, [&](const std::string& it) { warnings.push_back(it); });
+  parse_machines(bytes, [&](const std::string& it) { warnings.push_back(it); });
   return warnings;
 }
 

@@ -1,4 +1,4 @@
-#include "report/import/model_config.hpp"
+#include "report/read/model_config.hpp"
 
 #include <gmock/gmock.h>
 

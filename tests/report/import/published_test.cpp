@@ -1,7 +1,8 @@
 // Real output of other tools, which is kept beside the project and not in it.
 
-#include "report/import/lines.hpp"
-#include "report/import/quantity.hpp"
+#include "report/read/lines.hpp"
+#include "report/read/loader.hpp"
+#include "report/read/quantity.hpp"
 #include "tests/report/import/imported.hpp"
 
 namespace gpubench::test {
@@ -88,7 +89,10 @@ TEST(PublishedFiles, GiveTheFiguresThatTheyPrint) {
       return std::ranges::any_of(run.results,
                                  [&](const Result& it) { return printed.is(run, it); });
     };
-    EXPECT_TRUE(std::ranges::any_of(Input{samples / printed.file}.read(), has_it)) << line;
+    EXPECT_TRUE(std::ranges::any_of(
+        load_combined(std::array{InputFile{samples / printed.file}}, [](const std::string&) {}),
+        has_it))
+        << line;
   }
 }
 

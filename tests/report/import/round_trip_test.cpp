@@ -78,7 +78,7 @@ Run any_machine(std::string host) {
 RC_GTEST_PROP(RoundTrip, ThroughCsv, ()) {
   const std::string host = awkward_name();
   const std::vector machines{any_machine(host), any_machine(host + "2")};
-  RC_ASSERT(machines_in(render_csv(machines)) == machines);
+  RC_ASSERT(without_verdicts(machines_in(render_csv(machines))) == machines);
 }
 
 RC_GTEST_PROP(RoundTrip, ThroughJson, ()) {

@@ -1,6 +1,6 @@
 #include <set>
 
-#include "report/import/device_kind.hpp"
+#include "report/read/device_kind.hpp"
 #include "suites/harness/catalogue.hpp"
 #include "suites/harness/planning.hpp"
 #include "tests/report/import/imported.hpp"

@@ -1,0 +1,197 @@
+#include "report/render/fleet/network_document.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "core/text.hpp"
+#include "report/render/fleet/tables.hpp"
+#include "report/render/html/matrix.hpp"
+
+namespace gpubench::fleet {
+namespace {
+
+constexpr std::size_t most_nodes_in_text = 28;
+constexpr std::size_t most_nodes_on_a_page = 64;
+
+/// The nodes to show, and the worst pair for each two of them.
+struct NodeMatrix {
+  std::vector<std::string> hosts;
+  std::map<std::pair<std::size_t, std::size_t>, const NodePair*> cells;
+  std::string remark;
+
+  /// Too many nodes are cut down to those of the worst pairs.
+  NodeMatrix(const Network& network, std::size_t most) {
+    Hosts shown;
+    const auto show = [&](const Hosts& more) {
+      for (const std::string& host : more) {
+        if (shown.size() < most) shown.insert(host);
+      }
+    };
+    show(network.blamed);
+    for (const NodePair* pair : network.bad_pairs()) show(pair->hosts);
+    show(network.hosts);
+    hosts.assign(shown.begin(), shown.end());
+    std::ranges::stable_sort(hosts, {}, &std::string::size);
+    if (hosts.size() < network.hosts.size()) {
+      remark = fmt::format(" It shows {} of {} nodes, the bad ones among them.", hosts.size(),
+                           network.hosts.size());
+    }
+    for (const NodePair& pair : network.pairs) {
+      std::vector<std::size_t> places;
+      for (std::size_t i = 0; i < hosts.size(); ++i) {
+        if (pair.hosts.contains(hosts[i])) places.push_back(i);
+      }
+      for (const std::size_t row : places) {
+        for (const std::size_t column : places) {
+          if (row != column) cells.try_emplace({row, column}, &pair);
+        }
+      }
+    }
+  }
+
+  /// Columns are in the order of the rows, and have room only for the end of a name.
+  std::vector<std::string> column_names() const {
+    std::vector<std::string> names;
+    for (const std::string& host : hosts) {
+      const std::size_t number = host.find_last_not_of("0123456789") + 1;
+      const std::size_t end = host.size() - std::min<std::size_t>(host.size(), 2);
+      names.push_back(host.substr(number < host.size() ? std::max(number, end) : end));
+    }
+    return names;
+  }
+};
+
+void add_text_matrix(doc::Document& document, const Network& network) {
+  const NodeMatrix matrix{network, most_nodes_in_text};
+  const std::size_t width =
+      std::max<std::size_t>(std::ranges::max(matrix.hosts, {}, &std::string::size).size(), 4);
+  std::string lines = fmt::format("{:{}}", "node", width);
+  for (const std::string& name : matrix.column_names()) {
+    lines += fmt::format("{:>3}", printable(name));
+  }
+  for (std::size_t row = 0; row < matrix.hosts.size(); ++row) {
+    lines += fmt::format("\n{:{}}", printable(matrix.hosts[row]), width);
+    for (std::size_t column = 0; column < matrix.hosts.size(); ++column) {
+      constexpr std::string_view marks = "FS?.~";
+      const auto cell = matrix.cells.find({row, column});
+      lines += "  ";
+      lines +=
+          cell == matrix.cells.end() ? ' ' : marks[static_cast<std::size_t>(cell->second->state)];
+    }
+  }
+  document.add(doc::Code{lines});
+  document.add(doc::Paragraph{
+      "F is failed, S slow, ? incomplete, . normal, ~ not judged, and a blank not tested." +
+      matrix.remark});
+}
+
+void add_drawn_matrix(doc::Document& document, const Network& network) {
+  const NodeMatrix matrix{network, most_nodes_on_a_page};
+  html::Matrix drawn{.title = "Bus bandwidth between nodes",
+                     .rows = matrix.hosts,
+                     .columns = matrix.column_names(),
+                     .is_wide = true};
+  for (const auto& [place, pair] : matrix.cells) {
+    const std::string rate = format_number(pair->rate.value_or(0));
+    const std::string words = pair->state == PairState::failed       ? "fail"
+                              : pair->state == PairState::incomplete ? "?"
+                                                                     : rate;
+    drawn.cells.push_back({.row = place.first,
+                           .column = place.second,
+                           .share = 1 + std::min(pair->change().value_or(-0.7), 0.0),
+                           .is_alarm = pair->is_bad(),
+                           .words = matrix.hosts.size() <= 24 ? words : "",
+                           .tip = pair_text(*pair) + ": " +
+                                  (pair->reason.empty() ? rate + " GB/s in " + pair->log->collective
+                                                        : pair->reason)});
+  }
+  document.add(doc::Chart{drawn.title,
+                          "GB/s in each pair's worst test, at the largest size. Slow and failed "
+                          "pairs are orange, and a blank was not tested." +
+                              matrix.remark,
+                          drawn.markup()});
+}
+
+void add_pair_list(doc::Document& document, const std::string& heading,
+                   const std::vector<const NodePair*>& pairs, std::size_t rows) {
+  if (pairs.empty()) return;
+  doc::List list;
+  for (const NodePair* pair : std::span{pairs}.first(std::min(pairs.size(), rows))) {
+    list.items.push_back({pair_text(*pair) + ": " + pair->reason,
+                          pair->is_bad() ? doc::Tone::bad : doc::Tone::warning});
+  }
+  document.add(doc::Heading{heading});
+  document.add(list);
+  add_rest(document, pairs.size(), rows);
+}
+
+/// Where to start looking. Empty when no node is in two of the pairs.
+std::string most_frequent_nodes(const std::vector<const NodePair*>& pairs) {
+  std::map<std::string, std::size_t> counts;
+  std::size_t most = 0;
+  for (const NodePair* pair : pairs) {
+    for (const std::string& host : pair->hosts) most = std::max(most, ++counts[host]);
+  }
+  Hosts hosts;
+  for (const auto& [host, count] : counts) {
+    if (count == most) hosts.insert(host);
+  }
+  if (most < 2) return "";
+  return fmt::format(" Start with {}, which {} in {} of them.", compress_hostlist(hosts),
+                     hosts.size() == 1 ? "is" : "are each", most);
+}
+
+std::string advice_on_bad_pairs(const Network& network) {
+  if (std::ranges::all_of(network.pairs, &NodePair::is_bad)) {
+    return "No pair works, so no node can be blamed. Check how the test is launched, and NCCL's "
+           "network settings.";
+  }
+  if (network.partitions.empty()) {
+    return "Test these pairs again. If one stays bad, look at the NICs, cables and switch ports "
+           "between its nodes." +
+           most_frequent_nodes(network.bad_pairs());
+  }
+  std::vector<std::string> groups;
+  groups.reserve(network.partitions.size());
+  for (const Hosts& hosts : network.partitions) groups.push_back(compress_hostlist(hosts));
+  return "These groups are healthy within, and no pair between them is: " + join(groups, "; ") +
+         ". Look at the switches and uplinks that join them.";
+}
+
+std::string usual_rates_text(const Network& network) {
+  std::map<std::string, std::string> by_setting;
+  for (const NodePair& pair : network.pairs) {
+    if (pair.state != PairState::ok) continue;
+    by_setting.try_emplace(
+        pair.log->setting,
+        fmt::format("{} in {} at {}", format_figure(pair.usual.value_or(0), Unit::gigabytes),
+                    pair.log->collective, format_bytes(pair.bytes)));
+  }
+  std::vector<std::string> parts;
+  parts.reserve(by_setting.size());
+  for (const auto& [setting, text] : by_setting) parts.push_back(text);
+  return parts.empty() ? "" : "The usual bus bandwidth is " + join(parts, ", and ") + ".";
+}
+
+}  // namespace
+
+std::string pair_text(const NodePair& pair) {
+  return pair.hosts.size() == 2 ? *pair.hosts.begin() + " and " + *pair.hosts.rbegin()
+                                : compress_hostlist(pair.hosts);
+}
+
+void add_network(doc::Document& document, const Network& network, std::size_t rows, Format format) {
+  const std::vector<const NodePair*> bad = network.bad_pairs();
+  add_pair_list(document, "Bad pairs that no one node explains", bad, rows);
+  if (!bad.empty()) document.add(doc::Paragraph{advice_on_bad_pairs(network)});
+  add_pair_list(document, "Incomplete pairs", network.incomplete_pairs(), rows);
+  document.add(doc::Heading{"Node by node"});
+  if (const std::string usual = usual_rates_text(network); !usual.empty()) {
+    document.add(doc::Paragraph{usual});
+  }
+  (format == Format::html ? add_drawn_matrix : add_text_matrix)(document, network);
+}
+
+}  // namespace gpubench::fleet

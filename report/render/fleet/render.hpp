@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+
+#include "report/render/document.hpp"
+#include "report/verdict/fleet/review.hpp"
+
+namespace gpubench::fleet {
+
+/// The verdict and its reasons, in a sentence or two.
+std::string summary_of(const Review& review);
+
+/// When `brief`, each list and table keeps only its most telling rows.
+doc::Document document_of(const Review& review, bool brief, Format format = Format::table);
+
+std::string json_of(const Review& review);
+std::string csv_of(const Review& review);
+std::string junit_of(const Review& review);
+
+}  // namespace gpubench::fleet

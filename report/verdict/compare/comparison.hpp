@@ -1,0 +1,36 @@
+#pragma once
+
+#include <deque>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "report/verdict/compare/differences.hpp"
+#include "report/verdict/compare/ranking.hpp"
+#include "report/verdict/compare/totals.hpp"
+namespace gpubench::compare {
+
+struct Comparison {
+  std::span<const Run> runs;
+  std::optional<Workload> workload;
+  std::deque<Result> derived_results;  ///< What capacities and rates for each watt point to.
+  Grid devices;
+  Grid totals;     ///< Empty unless a machine has several cards.
+  Grid per_price;  ///< Empty without prices.
+  Grid per_watt;   ///< Empty unless some result has its power.
+  std::vector<SuiteMeans> suites;
+  std::vector<Ranking> rankings;  ///< The one to buy on comes first, and the devices' last.
+  std::vector<ComparedFact> setup;
+
+  const Grid& grid_of(RankedBy ranked_by) const {
+    if (ranked_by == RankedBy::devices) return devices;
+    return ranked_by == RankedBy::money ? per_price : totals;
+  }
+};
+
+/// The runs must have distinct host names, and outlive the comparison. Throws UsageError when there
+/// is only one column, or for a price with an unknown label.
+Comparison compare_runs(std::span<const Run> runs, const std::vector<Price>& prices,
+                        std::optional<Workload> workload = std::nullopt);
+
+}  // namespace gpubench::compare

@@ -1,0 +1,126 @@
+#include "report/verdict/fleet/review.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include <fmt/core.h>
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "report/verdict/fleet/evidence.hpp"
+
+namespace gpubench::fleet {
+namespace {
+
+template <typename Item>
+void append_to(std::vector<Item>& items, const std::vector<Item>& more) {
+  items.insert(items.end(), more.begin(), more.end());
+}
+
+/// A card is called slow once, by the comparison that says the most.
+void add_slow_cards(Review& review, const std::vector<Outlier>& outliers, Category category) {
+  const std::vector<Problem> faults = faults_of(outliers, category);
+  std::set<std::pair<std::string, std::string>> cards;
+  for (const Problem& fault : faults) cards.emplace(fault.host, fault.device());
+  std::erase_if(review.problems, [&](const Problem& it) {
+    return category_of(it) == Category::slow && cards.contains({it.host, it.device()});
+  });
+  append_to(review.problems, faults);
+}
+
+void review_network(Review& review, const ReviewOptions& asked) {
+  review.network = judge_network(review.census->pair_logs, asked.pair_tolerance);
+  const Network& network = review.network;
+  append_to(review.problems, network.faults);
+  if (const std::size_t pairs = network.bad_pairs().size(); pairs > 0) {
+    review.problems.push_back(
+        {whole_fleet, fmt::format("{} of {} {} slow or failed, and no one node explains {}", pairs,
+                                  counted(network.pairs.size(), "pair"), pairs == 1 ? "is" : "are",
+                                  pairs == 1 ? "it" : "them")});
+  }
+
+  // Collectives reach from two thirds of a network's rate.
+  const std::optional<double> best = network.best_rate();
+  if (best && asked.network_rate && *best < 0.5 * *asked.network_rate) {
+    review.problems.push_back(
+        {whole_fleet, fmt::format("no pair exceeds {}, on a network of {}",
+                                  format_figure(*best, Unit::gigabytes),
+                                  format_figure(*asked.network_rate, Unit::gigabytes))});
+  }
+}
+
+void review_rollout(Review& review, const Census& before, double tolerance) {
+  if (review.census->nodes.empty()) {
+    throw UsageError{
+        "--against compares each node's own results, and these are logs of pairs of nodes. Leave "
+        "it out, and the pairs are judged against each other."};
+  }
+  Changes changes = find_changes(before, *review.census, review.groups);
+  if (changes.cards == 0 && changes.losses.empty()) {
+    throw UsageError{
+        "no node is in both the new and the old results. Nodes are paired by their names, which "
+        "'gpubench run --host NAME' sets."};
+  }
+  if (changes.series.empty() && changes.incomparable > 0) {
+    throw UsageError{
+        "the new and the old results share no figure: their profiles, sizes or methods differ. "
+        "Measure both with the same gpubench and the same options."};
+  }
+  append_to(review.problems, changes.losses);
+  const Rollout& rollout = review.rollout.emplace(judge_rollout(std::move(changes), tolerance));
+  add_slow_cards(review, rollout.slowed, Category::slowed);
+
+  const Shift* worst = rollout.worst_loss();
+  if (worst == nullptr || worst->trend != Trend::slower) return;
+  review.problems.push_back(
+      {whole_fleet,
+       fmt::format("the fleet is slower in {} of {}, at worst {}", rollout.count(Trend::slower),
+                   counted(rollout.shifts.size(), "case"), worst->text())});
+}
+
+void sort_hosts(Review& review, const Hosts& expected) {
+  for (const Problem& fault : review.problems) {
+    if (!fault.host.empty()) review.bad.insert(fault.host);
+  }
+  review.hosts = review.bad;
+  for (const auto& [host, node] : review.census->nodes) {
+    review.hosts.insert(host);
+    if (!expected.empty() && !expected.contains(host)) review.unexpected.insert(host);
+  }
+  for (const std::string& host : review.network.hosts) {
+    review.hosts.insert(host);
+    if (!expected.empty() && !expected.contains(host)) review.unexpected.insert(host);
+  }
+}
+
+}  // namespace
+
+Review review_fleet(const Census& census, const ReviewOptions& asked) {
+  Review review;
+  review.census = &census;
+  review.before = asked.before;
+  review.groups = group_cards(census);
+  for (Group& group : review.groups) {
+    append_to(review.outliers, judge_group(group));
+    review.differences.push_back(find_differences(group));
+  }
+  std::ranges::stable_sort(review.outliers, {}, &Outlier::gain);
+
+  // Unless the caller says which nodes matter, all that reported before must do so again.
+  Hosts expected = asked.expected;
+  if (asked.before != nullptr && expected.empty()) {
+    for (const auto& [host, node] : asked.before->nodes) expected.insert(host);
+  }
+  review.problems = find_faults(census, review.groups, expected);
+  add_slow_cards(review, review.outliers, Category::slow);
+  review_network(review, asked);
+  if (asked.before != nullptr) review_rollout(review, *asked.before, asked.tolerance);
+  std::ranges::stable_sort(review.problems, {}, [](const Problem& it) {
+    return std::tuple{category_of(it), it.host, it.device()};
+  });
+
+  sort_hosts(review, expected);
+  account_for_evidence(review, asked);
+  return review;
+}
+
+}  // namespace gpubench::fleet

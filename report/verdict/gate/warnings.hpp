@@ -1,0 +1,11 @@
+#pragma once
+
+#include "report/verdict/gate/review.hpp"
+
+namespace gpubench::gate {
+
+/// What the verdict's cases leave unsaid, the gravest first: a waived wrong answer, a broken timer,
+/// changed methods, errors that the new side does not record.
+std::vector<std::string> warnings_of(const Review& verdict);
+
+}  // namespace gpubench::gate
