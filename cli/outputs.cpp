@@ -14,6 +14,7 @@
 #include "core/error.hpp"
 #include "core/system.hpp"
 #include "core/text.hpp"
+#include "report/read/loader.hpp"
 #include "report/render/prometheus.hpp"
 
 namespace gpubench {
@@ -204,7 +205,10 @@ Outputs::Outputs(const OutputOptions& options, const std::string& host,
     const Format format = format_of(path, options.formats);
     const bool is_result =
         options.kind == FileKind::result && (format == Format::json || format == Format::csv);
-    if (!is_result && kind_of_file(path) == FileKind::result) {
+    const FileKind earlier = kind_of_file(path);
+    if (!is_result && (earlier == FileKind::result ||
+                       (earlier == FileKind::other && had_content &&
+                        options.kind == FileKind::report && holds_results(path)))) {
       refuse_output(path,
                     "it holds a result, which would be lost. Name another file, or delete it.");
     }

@@ -37,7 +37,7 @@ enum class Feature : std::uint8_t {
   mma_sm80,          ///< Ampere,
   mma_sm90,          ///< and Hopper.
   tensor_fp64,       ///< The tensor cores have fp64 units of their own.
-  nvlink,            ///< At least one NVLink is up.
+  nvlink,            ///< NVLink joins it to every other card.
   watchdog,          ///< It serves a display, whose system stops a kernel that runs for seconds.
 };
 constexpr auto names_of(Feature /*tag*/) {

@@ -24,6 +24,19 @@ std::string compiled_name(const KernelSpec& spec) {
   return values.empty() ? spec.name : spec.name + "<" + join(values, ", ") + ">";
 }
 
+/// Only NVLink carries atomics, and a bridge joins only a pair of the cards.
+bool is_linked_to_all(int ordinal, int device_count) {
+  for (int other = 0; other < device_count; ++other) {
+    int has_atomics = 0;
+    if (other == ordinal) continue;
+    if (cudaDeviceGetP2PAttribute(&has_atomics, cudaDevP2PAttrNativeAtomicSupported, ordinal,
+                                  other) != cudaSuccess ||
+        has_atomics == 0)
+      return false;
+  }
+  return true;
+}
+
 /// It makes no context. A card that gives no answer is reported when its own turn comes.
 bool lacks_peer_path(int ordinal, int device_count) {
   for (int other = 0; other < device_count; ++other) {
@@ -160,7 +173,7 @@ class CudaDriver final : public Driver {
     const Sensors sensors{info.uuid, PciDevice{info.pci}};
     info.driver = sensors.driver_version().value_or(info.driver);
     if (sensors.has_nvlink() && !info.slice) {
-      info.features.push_back(Feature::nvlink);
+      if (is_linked_to_all(index, device_count())) info.features.push_back(Feature::nvlink);
       info.lacks_multicast = lacks_multicast(index);
     }
     info.lacks_peer_path = lacks_peer_path(index, device_count());

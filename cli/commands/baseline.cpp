@@ -30,7 +30,8 @@ gate::Baseline baseline_of(const std::vector<gate::NamedRun>& runs, const Profil
                            const BaselineOptions& options) {
   std::vector<std::string> warnings;
   gate::Baseline baseline = gate::make_baseline(runs, options.every_point, warnings);
-  baseline.recipe = {profile.rounds, profile.timeout_seconds, profile.sampling};
+  baseline.recipe = {profile.rounds, profile.timeout_seconds, profile.sampling,
+                     profile.detail != Detail::fine};
   for (const std::string& warning : warnings) print_warning(warning);
   return baseline;
 }

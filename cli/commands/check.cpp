@@ -97,7 +97,8 @@ gate::Review measure_and_confirm(const gate::Baseline& baseline, const Host& hos
   const Profile profile{
       .rounds = baseline.recipe.rounds,
       .timeout_seconds = options.measure.timeout_seconds.value_or(baseline.recipe.timeout_seconds),
-      .sampling = baseline.recipe.sampling};
+      .sampling = baseline.recipe.sampling,
+      .detail = baseline.recipe.repeats_less ? Detail::normal : Detail::fine};
   const Run planned = plan_replay(baseline.run, host, selection);
   warn_before_measuring(selection, planned);
   Run series = gate::start_series(measure_once(

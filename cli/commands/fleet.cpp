@@ -59,7 +59,8 @@ void add_fleet_expectation(const std::string& argument, fleet::ReviewOptions& as
 
 /// In the order of their paths, so that the order of the arguments plays no part.
 std::vector<InputFile> list_fleet_files(const std::vector<std::string>& arguments) {
-  std::vector<InputFile> files = list_inputs(arguments, {.skips_named_reports = true});
+  std::vector<InputFile> files =
+      list_inputs(arguments, {.skips_named_reports = true, .warn = print_warning});
   std::ranges::stable_sort(files, {}, &InputFile::path);
   return files;
 }

@@ -36,8 +36,8 @@ Exit judge_stored_runs(const HealthOptions& options) {
     throw UsageError{"--burn is for measuring, and --from measures nothing."};
   }
 
-  const std::vector<InputFile> files =
-      list_inputs(options.stored, {.skips_named_reports = options.stored.size() > 1});
+  const std::vector<InputFile> files = list_inputs(
+      options.stored, {.skips_named_reports = options.stored.size() > 1, .warn = print_warning});
   health::Report report{options.output.chosen()};
   ReferenceRows rows;
   std::string host;

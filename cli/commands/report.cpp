@@ -66,10 +66,15 @@ Exit report_files(const ReportOptions& options) {
   std::vector<std::string> unwritten;
   for (std::size_t i = 0; i < machines.size(); ++i) {
     const auto problems =
-        own_outputs[i].save([&](Format format) { return render(machines[i], format, content); });
+        (machines[i].results.empty() ? own_outputs[i].sparing_earlier_results() : own_outputs[i])
+            .save([&](Format format) { return render(machines[i], format, content); });
     unwritten.insert(unwritten.end(), problems.begin(), problems.end());
   }
-  outputs.deliver([&](Format format) { return render_machines(machines, name, format, content); });
+  const bool is_empty =
+      std::ranges::all_of(machines, [](const Run& it) { return it.results.empty(); });
+  (is_empty ? outputs.sparing_earlier_results() : outputs).deliver([&](Format format) {
+    return render_machines(machines, name, format, content);
+  });
   if (!unwritten.empty()) throw UsageError{join(unwritten, "\n")};
   if (!each.files.empty()) {
     print_note("Saved " + join(each.files, " and ") + " for " +

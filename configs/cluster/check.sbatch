@@ -33,11 +33,12 @@ srun --kill-on-bad-exit=0 --no-kill --wait=0 --time="${GPUBENCH_MINUTES:-55}" --
   bash -c '"$@" &>"$0/$SLURMD_NODENAME.log"; echo $? >"$0/$SLURMD_NODENAME.exit"' "$dir/logs" \
   "$gpubench" check "$baselines/%h.json" "$@" -o "$dir/%h.json" -o "$dir/%h.xml" || true
 
-passed=() unchecked=() bad=()
+passed=() unchecked=() bad=() status=0
 for node in $(scontrol show hostnames "$SLURM_JOB_NODELIST"); do
   case $(cat "$dir/logs/$node.exit" 2>/dev/null) in
     0) passed+=("$node") ;;
-    2 | 4 | 70) unchecked+=("$node") ;;
+    2 | 70) unchecked+=("$node") status=2 ;;
+    4) unchecked+=("$node") status=$((status == 0 ? 4 : status)) ;;
     *) bad+=("$node") ;;
   esac
 done
@@ -53,4 +54,4 @@ if ((${#bad[@]} > 0)); then
   echo "  scontrol update nodename='$(hostlist "${bad[@]}")' state=drain reason=gpubench"
   exit 1
 fi
-((${#unchecked[@]} == 0)) || exit 4
+exit "$status"

@@ -119,8 +119,9 @@ void weigh_endurance(DeviceAnalysis& analysis, const Measurement& load) {
 
   const auto rates = column_of(result, "rate");
   const auto is_rate = [](double rate) { return rate == 0 || is_usable(rate); };
-  if (rates.size() < 4 || !is_usable(rates.front()) || !std::ranges::all_of(rates, is_rate)) return;
-  const double burst = rates.front();
+  const auto first = std::ranges::find_if(rates, is_usable);
+  if (rates.size() < 4 || first == rates.end() || !std::ranges::all_of(rates, is_rate)) return;
+  const double burst = *first;
   const double sustained = settled(rates);
   const double share = sustained / burst;
   const bool sinks = share < least_lasting_share(analysis.device()) && !analysis.device().is_cpu();

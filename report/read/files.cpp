@@ -28,12 +28,13 @@ std::string start_of(const std::string& file) {
   throw UsageError{fmt::format("cannot read {}: {}", printable(path), error.message())};
 }
 
-void add_folder(const InputFile& folder, FileSearch search, std::vector<InputFile>& files) {
+void add_folder(const InputFile& folder, const FileSearch& search, std::vector<InputFile>& files) {
   std::error_code error;
   std::vector<fs::directory_entry> entries{fs::directory_iterator{folder.path, error}, {}};
   if (error) refuse_input(folder.path, error);
   std::sort(entries.begin(), entries.end());
 
+  std::vector<std::string> not_entered;
   for (const fs::directory_entry& entry : entries) {
     if (entry.path().filename().string().starts_with('.')) continue;
     const InputFile found{.path = entry.path(), .label = folder.label, .is_named = false};
@@ -44,7 +45,12 @@ void add_folder(const InputFile& folder, FileSearch search, std::vector<InputFil
     } else if (search.enters_subfolders && entry.is_directory(broken) &&
                !entry.is_symlink(broken)) {
       add_folder(found, search, files);  // Not through links, which may lead round in a circle.
+    } else if (entry.is_directory(broken)) {
+      not_entered.push_back(printable(found.path));
     }
+  }
+  if (!not_entered.empty() && search.warn) {
+    search.warn("subfolders are not read unless you name them: " + some_of(not_entered, 3) + ".");
   }
 }
 
@@ -82,7 +88,8 @@ std::string InputFile::name() const {
   return label.empty() ? fs::path{path}.stem().string() : label;
 }
 
-std::vector<InputFile> list_inputs(std::span<const std::string> arguments, FileSearch search) {
+std::vector<InputFile> list_inputs(std::span<const std::string> arguments,
+                                   const FileSearch& search) {
   std::vector<InputFile> files;
   for (const std::string& argument : arguments) {
     const InputFile input = InputFile::from_argument(argument);

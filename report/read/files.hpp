@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <vector>
+#include "report/read/sheet.hpp"
 
 /// From the arguments of a command to the files that it reads.
 namespace gpubench {
@@ -33,11 +34,13 @@ struct InputFile {
 struct FileSearch {
   bool enters_subfolders = false;
   bool skips_named_reports = false;  ///< For a command that is given a shell's `results/*`.
+  Warn warn;                         ///< Of the subfolders that are not entered.
 };
 
 /// Each file, and each folder's files in the order of their names, without the hidden ones and
 /// gpubench's own reports. Throws UsageError for what is not there, and when that leaves no file.
-std::vector<InputFile> list_inputs(std::span<const std::string> arguments, FileSearch search = {});
+std::vector<InputFile> list_inputs(std::span<const std::string> arguments,
+                                   const FileSearch& search = {});
 
 /// Throws UsageError. With no `cause`, it says how to get results.
 [[noreturn]] void refuse_lack_of_results(const std::string& place, const std::string& cause = "");

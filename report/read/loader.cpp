@@ -97,6 +97,10 @@ void LeftOut::warn_of_ignored(const Warn& warn) const {
   if (!ignored.empty()) warn("no results in " + some_of(ignored, 3) + ".");
 }
 
+bool holds_results(const std::string& path) {
+  return !parse_file(path, Keep::for_verdicts).runs.empty();
+}
+
 LeftOut load_runs(std::span<const InputFile> files, Naming naming, Keep keep, const Warn& warn,
                   const RunSink& take) {
   constexpr std::size_t most_warnings = 12;

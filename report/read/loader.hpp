@@ -35,6 +35,9 @@ struct LeftOut {
 
 using RunSink = std::function<void(Run run, const InputFile& file)>;
 
+/// In any known format. It reads the whole file.
+bool holds_results(const std::string& path);
+
 /// Hands over a run for each machine and set-up, in the order of the files. A few files are parsed
 /// at a time, and none is kept. A label names a file's one machine, or goes in front of the names
 /// of several. Throws UsageError when there is no run at all.

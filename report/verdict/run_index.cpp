@@ -79,6 +79,9 @@ IndexedRun& RunIndex::add(Run run, const std::string& file) {
   date_run(indexed);
   const health::Assessment assessment = health::assess(run);
   indexed.verdict = static_cast<const Verdict&>(assessment);
+  indexed.skips_key_case = std::ranges::any_of(assessment.unjudged, [](const auto& it) {
+    return it.result != nullptr && it.result->status == Status::skipped;
+  });
   for (const Problem& problem : assessment.problems) {
     std::erase_if(run.findings,
                   [&](const Finding& it) { return problem.findings.contains({it.device, it.id}); });

@@ -63,6 +63,7 @@ struct IndexedRun {
   bool complete = true;
   bool parallel = false;
   bool is_own = false;  ///< gpubench measured it, and not another tool.
+  bool skips_key_case = false;
   std::vector<IndexedCard> cards;
   Verdict verdict;
 

@@ -91,7 +91,7 @@ std::int64_t collective_bytes(const Scope& scope) {
 
 /// An all-reduce over a whole NVLink board still gains 3% from 1 to 8 GiB, and is quoted there.
 std::int64_t all_reduce_bytes(const Scope& scope) {
-  const bool is_whole_board = scope.device.has(Feature::nvlink) && !scope.device.lacks_peer_path &&
+  const bool is_whole_board = scope.device.has(Feature::nvlink) &&
                               scope.whole(param::ranks) == all_ranks(scope) &&
                               scope.setting.text(param::impl) != "builtin";
   if (!is_whole_board) return collective_bytes(scope);

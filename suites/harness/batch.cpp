@@ -56,7 +56,22 @@ Reading Batch::run(std::size_t repeats, const std::function<void()>& meanwhile) 
   }
 }
 
-void Batch::warm_up() { run(repeats_); }
+void Batch::warm_up() {
+  const Reading reading = run(repeats_);
+  // Work that rests after each sample would hardly load the card with one operation in it.
+  if (timing_.sample_seconds) lengthen_after(reading);
+}
+
+bool Batch::lengthen_after(const Reading& reading) {
+  // A held stream must take the whole batch, and a library may launch several kernels for a call.
+  const std::size_t most = holds_left_ > 0 ? max_repeats / 4 : max_repeats;
+  if (!readings_.empty() || reading.host_seconds >= 0.7 * sample_seconds_ || repeats_ >= most) {
+    return false;
+  }
+  const double enough = static_cast<double>(repeats_) * sample_seconds_ / reading.host_seconds;
+  repeats_ = static_cast<std::size_t>(std::min(std::ceil(enough), static_cast<double>(most)));
+  return true;
+}
 
 void Batch::run_during(const std::function<void()>& meanwhile) { run(repeats_, meanwhile); }
 
@@ -65,14 +80,8 @@ void Batch::find_length() {
 }
 
 double Batch::take_sample() {
-  // A held stream must take the whole batch, and a library may launch several kernels for a call.
-  const std::size_t most = holds_left_ > 0 ? max_repeats / 4 : max_repeats;
   Reading reading = run(repeats_);
-  while (readings_.empty() && reading.host_seconds < 0.7 * sample_seconds_ && repeats_ < most) {
-    const double enough = static_cast<double>(repeats_) * sample_seconds_ / reading.host_seconds;
-    repeats_ = static_cast<std::size_t>(std::min(std::ceil(enough), static_cast<double>(most)));
-    reading = run(repeats_);
-  }
+  while (lengthen_after(reading)) reading = run(repeats_);
   readings_.push_back(reading);
   return reading.host_seconds / static_cast<double>(repeats_);
 }

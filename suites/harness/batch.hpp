@@ -63,6 +63,8 @@ class Batch {
   }
 
  private:
+  /// Until the first sample is kept, a batch that was too short grows. Says whether it did.
+  bool lengthen_after(const Reading& reading);
   /// Nothing when the hold ran out before the batch was queued.
   std::optional<Reading> try_run(std::size_t repeats, const std::function<void()>& meanwhile);
 

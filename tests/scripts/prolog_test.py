@@ -63,3 +63,4 @@ class PrologTest(MachineTest):
         for settings in "options=(--expect", "exit 1", "seconds=soon", "gpubench=/gone":
             self.assertFalse(self.drains("exit 1", settings), settings)
         self.assertFalse(self.drains("exit 2", "options=(--expct nvlink)"))
+        self.assertFalse(self.drains("exit 4", "set -euo pipefail"))

@@ -139,6 +139,7 @@ class NcclLog {
       broken_row_.clear();
     }
     if (std::optional<NcclRow> row = nccl_row_in(words)) {
+      awaits_figures_ = false;
       add_row(std::move(*row));
     } else if (std::optional<NcclRank> rank = nccl_rank_in(line)) {
       if (!run_.rows.empty() || (words[1] == "0" && !run_.ranks.empty())) end_run();
@@ -149,12 +150,23 @@ class NcclLog {
         throw UsageError{"it has more than the limit of a million ranks"};
       }
     } else if (reports_test_failure(line) || reports_crash(line)) {
+      awaits_figures_ = false;
       add_failure(line);
     } else {
       read_remark(line);
     }
   }
 
+  void finish() {
+    end_run();
+    collect_runs_without_rows();
+    if (awaits_figures_) {
+      collector_.add_gap(
+          {.id = "incomplete", .seen = "the log's last test stops before its first figure"});
+    }
+  }
+
+ private:
   /// A run with no row waits for the next, whose table may show that the two ran at once.
   void end_run() {
     if (run_.is_empty()) return;
@@ -172,7 +184,6 @@ class NcclLog {
     for (const NcclRun& run : std::exchange(without_rows_, {})) collect_nccl_run(run, collector_);
   }
 
- private:
   /// The message may be glued to the last of them.
   static std::vector<std::string_view> leading_columns(Words words) {
     std::vector<std::string_view> columns;
@@ -241,7 +252,10 @@ class NcclLog {
       end_run();
       if (announces) run_ = {.is_rccl = run_.is_rccl, .program = nccl_program_in(line)};
       name_run();
+    } else if (line.starts_with("Using devices")) {
+      awaits_figures_ = true;
     } else if (line.starts_with("Out of bounds values")) {
+      awaits_figures_ = false;
       run_.has_wrong_values |= contains(line, "FAILED");
       run_.is_finished = true;
     } else if (!line.starts_with("Collective test concluded") && !nccl_program_in(line).empty()) {
@@ -256,6 +270,7 @@ class NcclLog {
   NcclEnvironment environment_;
   std::set<std::string> mentioned_;  ///< Programs, since the last run began.
   std::vector<std::string_view> broken_row_;
+  bool awaits_figures_ = false;
 };
 
 }  // namespace
@@ -265,8 +280,7 @@ void read_nccl_tests_log(std::string_view text, Collector& collector) {
   const std::string whole = unwrapped(text);
   Lines lines{whole};
   while (const auto line = lines.next()) log.read(trim(*line));
-  log.end_run();
-  log.collect_runs_without_rows();
+  log.finish();
 }
 
 }  // namespace gpubench::imports

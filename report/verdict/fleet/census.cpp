@@ -37,8 +37,12 @@ bool are_other_machines(const Node& one, const Node& other) {
 void Census::add(Run run, const std::string& file) {
   std::vector<PairLog> logs = take_pair_logs(run, file);
   std::ranges::move(logs, std::back_inserter(pair_logs));
-  if (!logs.empty() && run.results.empty()) return;
-
+  if (!logs.empty() && run.results.empty()) {
+    for (const Problem& gap : run.recorded.gaps) {
+      gaps_of_pair_logs.push_back({.id = gap.id, .seen = file + ": " + gap.seen, .file = file});
+    }
+    return;
+  }
   // A test that crashed before it named any node.
   const std::string stem = std::filesystem::path{file}.stem();
   if (run.host.name == stem && run.results.size() == 1 && is_failure(run.results[0].status) &&

@@ -23,6 +23,7 @@ class Census {
   std::map<std::string, const Node*> nodes;  ///< By host.
   std::vector<const Node*> superseded;
   std::vector<PairLog> pair_logs;
+  std::vector<Problem> gaps_of_pair_logs;
 };
 
 }  // namespace gpubench::fleet

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include <iterator>
 #include "core/text.hpp"
 #include "report/verdict/fleet/robust.hpp"
 #include "report/verdict/health/assessment.hpp"
@@ -35,6 +36,9 @@ void add_gaps_of_nodes(Review& review, bool strict) {
       review.gaps.push_back(node_problem(
           "stale", host, "the result is over a week older than the newest", node->file));
     }
+    if (strict && node->skips_key_case) {
+      review.gaps.push_back(node_problem("strict", host, "a case was skipped", node->file));
+    }
     review.could_see(node->verdict.smallest_loss);
   }
 
@@ -56,6 +60,7 @@ void add_gaps_of_nodes(Review& review, bool strict) {
 
 void add_gaps_of_network(Review& review, const ReviewOptions& asked) {
   const Network& network = review.network;
+  std::ranges::copy(review.census->gaps_of_pair_logs, std::back_inserter(review.gaps));
   if (const std::size_t count = network.incomplete_pairs().size(); count > 0) {
     review.gaps.push_back(
         {"incomplete", fmt::format("the logs of {} stop early", counted(count, "pair"))});
@@ -75,6 +80,10 @@ void add_gaps_of_network(Review& review, const ReviewOptions& asked) {
   // That is what NCCL reaches when it falls back from InfiniBand to sockets.
   constexpr double least_plausible_rate = 3;
   const std::optional<double> best = network.best_rate();
+  if (!best && asked.network_rate) {
+    review.gaps.push_back(
+        {"expectation_unchecked", "no log of a pair of nodes shows the network's rate"});
+  }
   if (best && *best < least_plausible_rate && !asked.network_rate) {
     review.gaps.push_back(
         {.id = "slow_network",

@@ -18,11 +18,14 @@ void count_cards(const Group& group, std::vector<Problem>& faults) {
   for (const auto& [cpu, nodes] : servers) {
     std::map<std::size_t, std::size_t> nodes_with;
     for (const auto& [node, cards] : nodes) ++nodes_with[cards];
-    const auto [usual, peers] =
+    const auto [commonest, peers] =
         *std::ranges::max_element(nodes_with, {}, [](const auto& it) { return it.second; });
-    if (2 * peers <= nodes.size()) continue;
+    const std::size_t most = nodes_with.rbegin()->first;
     for (const auto& [node, cards] : nodes) {
-      if (cards >= usual) continue;
+      // No server is built with seven of eight.
+      const bool lacks_one = most >= 8 && cards + 1 == most;
+      if (!lacks_one && (2 * peers <= nodes.size() || cards >= commonest)) continue;
+      const std::size_t usual = lacks_one ? most : commonest;
       faults.push_back(node_problem("few_cards", node->host,
                                     fmt::format("it has {} of the {} cards that its peers have: {}",
                                                 cards, usual, group.name),
@@ -102,11 +105,18 @@ Problem node_problem(std::string id, const std::string& host, std::string seen,
 std::vector<Problem> find_faults(const Census& census, const std::vector<Group>& groups,
                                  const Hosts& expected) {
   std::vector<Problem> faults;
-  for (const auto& [host, node] : census.nodes) {
-    for (const Problem& problem : node->verdict.problems) {
+  const auto add_problems_of = [&](const Node& node) {
+    for (const Problem& problem : node.verdict.problems) {
       Problem& copy = faults.emplace_back(problem);
-      copy.host = host;
-      copy.file = node->file;
+      copy.host = node.host;
+      copy.file = node.file;
+    }
+  };
+  for (const auto& [host, node] : census.nodes) add_problems_of(*node);
+  // Nothing says that a file without a time is the older one.
+  for (const Node* node : census.superseded) {
+    if (node->dated_by != DatedBy::run && census.nodes.at(node->host)->verdict.problems.empty()) {
+      add_problems_of(*node);
     }
   }
   for (const Group& group : groups) count_cards(group, faults);

@@ -14,7 +14,7 @@ struct Recipe {
   int rounds = 1;
   double timeout_seconds = 120;
   Sampling sampling;
-
+  bool repeats_less = false;  ///< As a large node does in a profile that is not of fine detail.
   bool operator==(const Recipe&) const = default;
 };
 

@@ -17,6 +17,7 @@ void members(json::Of<Recipe> auto& it, auto& member) {
   member("warm_up_seconds", it.sampling.warm_up_seconds);
   member("energy_seconds", it.sampling.energy_seconds);
   member("minimal_work", it.sampling.minimal_work);
+  member("repeats_less", it.repeats_less);
 }
 
 void members(json::Of<Baseline> auto& it, auto& member) {

@@ -150,10 +150,17 @@ std::optional<JudgedCase> judge_absent(const Result& old, const Run& now,
     if (is_secondary_peer_copy(old.benchmark, old.params)) return std::nullopt;
     if (!sibling.value || !sibling.headline) continue;
     // The default size of transfer.managed has not always been the same.
-    const bool size_is_optional = is_small_copy(old) || old.benchmark == bench::transfer_managed;
+    // Nor has the end of the sweeps across the link.
+    const bool is_sweep_of_link = !old.headline && old.params.find(param::host_memory) != nullptr;
+    const bool size_is_optional =
+        is_small_copy(old) || is_sweep_of_link || old.benchmark == bench::transfer_managed;
     if (size_is_optional && but_size(sibling) == but_size(wanted)) return std::nullopt;
     newest_method = std::max(newest_method, sibling.method);
   }
+  // A large node times only its first card's start.
+  if (renamed && old.benchmark == bench::driver_init &&
+      std::ranges::count(now.results, old.benchmark, &Result::benchmark) > 0)
+    return std::nullopt;
   // A new method may come with other sizes.
   if (newest_method > old.method) {
     judged.subject.method = newest_method;

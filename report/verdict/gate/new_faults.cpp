@@ -48,7 +48,8 @@ std::set<std::pair<std::string, std::string>> findings_of(const Problem& problem
 void add_new_faults(Review& review, const Run& old, const Run& now,
                     const std::vector<DevicePair>& pairs) {
   std::set<std::pair<std::string, std::string>> known;
-  for (const Problem& problem : health::assess(old).problems) {
+  const health::Assessment before = health::assess(old);
+  for (const Problem& problem : before.problems) {
     for (const auto& [device, id] : findings_of(problem)) {
       if (const DevicePair* pair = pair_of(pairs, device)) known.emplace(pair->now.id, id);
     }
@@ -69,9 +70,11 @@ void add_new_faults(Review& review, const Run& old, const Run& now,
   }
   for (const Problem& gap : assessment.gaps) {
     // The gate says for itself what it has compared, and what was skipped.
-    constexpr std::array own{health::card_not_judged, "incomplete",     "mostly_skipped",
-                             "nothing_measured",      "undecided_loss", "cut_down_card"};
-    if (std::ranges::count(own, gap.id) == 0) review.gaps.push_back(gap);
+    constexpr std::array own{health::card_not_judged, "incomplete", "mostly_skipped",
+                             "nothing_measured", "undecided_loss"};
+    const bool was_so =
+        gap.id == "cut_down_card" && std::ranges::count(before.gaps, gap.seen, &Problem::seen) > 0;
+    if (std::ranges::count(own, gap.id) == 0 && !was_so) review.gaps.push_back(gap);
   }
 }
 

@@ -109,17 +109,30 @@ void require_most_cases(Assessment& assessment) {
   struct Tally {
     std::size_t cases = 0;
     std::size_t skipped = 0;
+    std::size_t key_cases = 0;  ///< Of the card alone: its memory and its arithmetic.
+    std::size_t key_cases_skipped = 0;
   };
   std::map<std::string_view, Tally> by_device;
   for (const Result& result : assessment.run->results) {
     Tally& tally = by_device[result.device];
     ++tally.cases;
-    if (result.status == Status::skipped) ++tally.skipped;
+    const std::size_t skipped = result.status == Status::skipped ? 1 : 0;
+    tally.skipped += skipped;
+    if (suite_of(result.benchmark) == "transfer" || is_collective(result) || !result.headline ||
+        !findings::metric_of(result)) {
+      continue;
+    }
+    ++tally.key_cases;
+    tally.key_cases_skipped += skipped;
   }
   for (const DeviceInfo* card : cards_of(*assessment.run)) {
     const Tally& tally = by_device[card->id];
-    if (2 * tally.skipped <= tally.cases) continue;
-    add_gap(assessment, "mostly_skipped", "more than half of the cases were skipped", card->id);
+    if (2 * tally.skipped > tally.cases) {
+      add_gap(assessment, "mostly_skipped", "more than half of the cases were skipped", card->id);
+    } else if (tally.key_cases > 1 && tally.key_cases_skipped == tally.key_cases) {
+      add_gap(assessment, "mostly_skipped", "every case of memory and arithmetic was skipped",
+              card->id);
+    }
   }
 }
 

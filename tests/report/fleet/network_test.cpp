@@ -175,6 +175,22 @@ TEST_F(PairCommand, SaysTheSameInEveryFormat) {
   EXPECT_THAT(folder.read("f.xml"), HasSubstr(R"(tests="8" failures="2")"));
 }
 
+TEST_F(PairCommand, DropsNeitherWhatFollowsAGoodTableNorASubfolder) {
+  write(4, with_bad_nodes({}, 1));
+  folder.write("logs/rack2/n7_n8.log", "");
+  const std::string good = folder.read("logs/n0_n1.log");
+  for (const char* more : {"srun: error: n1: task 1: Segmentation fault\n",
+                           "[12.3] NVRM: Xid (PCI:0000:1b:00): 79, GPU has fallen off the bus.\n",
+                           "n1:7:7 [0] NCCL WARN NET/IB : Got completion from peer with error 12\n",
+                           "# Collective test starting: all_gather_perf\n# Using devices\n"}) {
+    folder.write("logs/n0_n1.log", good + more);
+    const Outcome outcome = shell("gpubench fleet logs");
+    EXPECT_EQ(outcome.exit, 4) << more;
+    EXPECT_THAT(outcome.out, HasSubstr("n0_n1.log")) << more;
+    EXPECT_THAT(outcome.err, HasSubstr("logs/rack2"));
+  }
+}
+
 TEST_F(PairCommand, PassesAHealthyClusterAndMissesNoSilentNode) {
   write(4, with_bad_nodes({}, 1));
   folder.write("logs/n0_n1.err", "");

@@ -43,6 +43,47 @@ TEST_F(Fleet, DropsNeitherAStaleNodeNorOneThatSharesAName) {
   EXPECT_EQ(review.outcome(), gpubench::Outcome::fail);
 }
 
+TEST_F(Fleet, SevenCardsAreTooFewHoweverManyNodesHaveSeven) {
+  const auto keeping = [](std::size_t cards) {
+    return [cards](int node, gpubench::Run& run) {
+      if (node >= 10) return;
+      run.devices.resize(cards);
+      run.results.resize(4 * cards);
+    };
+  };
+  judge({.cards = 8}, keeping(7));
+  EXPECT_EQ(review.bad.size(), 10);
+  judge({.cards = 8}, keeping(4));
+  EXPECT_THAT(review.bad, IsEmpty());
+}
+
+TEST_F(Fleet, OnlyALaterResultExcusesAProblem) {
+  const auto outcome_with_failure_at = [&](const char* time) {
+    census = MadeUpFleet{}.census(
+        [](int /*node*/, gpubench::Run& run) { run.time = "2026-01-09T00:00:00Z"; });
+    gpubench::Run other = MadeUpFleet{}.runs()[3];
+    other.time = time;
+    other.results[0].reject(Status::wrong, "a wrong sum");
+    census.add(other, "other.log");
+    return fleet::review_fleet(census, {}).outcome();
+  };
+  EXPECT_EQ(outcome_with_failure_at("2026-01-08T00:00:00Z"), gpubench::Outcome::pass);
+  EXPECT_EQ(outcome_with_failure_at(""), gpubench::Outcome::fail);
+}
+
+TEST_F(Fleet, OwesWhatWasExpectedOfTheNetworkAndWhenStrictEveryKeyCase) {
+  judge({}, [](int node, gpubench::Run& run) {
+    if (node != 3) return;
+    Result& skipped = run.results.emplace_back(run.results[0]);
+    skipped.benchmark = "memory.read";
+    skipped.reject(Status::skipped, "no memory");
+  });
+  EXPECT_EQ(review.outcome(), gpubench::Outcome::pass);
+  EXPECT_THAT(fleet::review_fleet(census, {.strict = true}).unjudged, ElementsAre("n3"));
+  EXPECT_EQ(fleet::review_fleet(census, {.network_rate = 50}).gaps.at(0).id,
+            "expectation_unchecked");
+}
+
 TEST_F(Fleet, NamesAllSlowNodesAmongThousandsAndNoOthers) {
   fleet::Hosts slow;
   judge({.nodes = 2000, .cases = 6}, [&](int node, gpubench::Run& run) {

@@ -73,6 +73,17 @@ TEST(Check, IsInconclusiveOnARunThatWasCutShort) {
       testing::StartsWith("INCONCLUSIVE. The run is incomplete."));
 }
 
+TEST(Check, DoesNotMissTheStartsThatALargeNodeLeavesToItsFirstCard) {
+  Baseline baseline = baseline_of(five_runs());
+  gpubench::Run run = made_up();
+  Result start = baseline.run.results[latency];
+  start.benchmark = "driver.init";
+  run.results.push_back(start);
+  baseline.run.results.push_back(start);
+  baseline.run.results.emplace_back(start).device = "cuda:1";
+  EXPECT_EQ(judge_against(baseline, start_series(run), {}).outcome(), Outcome::pass);
+}
+
 TEST(Check, OnlyNotesAnXidThatIsAProgramsBug) {
   const Review verdict = checked(changed([](auto& run) { run.devices[1].conditions.xids = {13}; }));
   EXPECT_THAT(render(verdict, Format::table),
@@ -86,6 +97,22 @@ TEST(Check, FailsOnAFaultOfTheHardwareOnlyWhereItIsNew) {
   Baseline baseline = baseline_of(five_runs());
   baseline.run.devices[1].conditions.row_remap_failed = true;
   EXPECT_EQ(judge_against(baseline, start_series(sick), {}).outcome(), Outcome::pass);
+}
+
+TEST(Check, IsInconclusiveWhenACardHasLostHalfItsMultiprocessors) {
+  const auto with_units = [](gpubench::Run& run, int units) {
+    run.devices[1].name = "NVIDIA H100 80GB HBM3";
+    run.devices[1].compute_units = units;
+  };
+  const auto gaps_after = [&](int units) {
+    Baseline baseline = baseline_of(five_runs());
+    with_units(baseline.run, units);
+    const gpubench::Run halved = changed([&](auto& run) { with_units(run, 66); });
+    const Review review = judge_against(baseline, start_series(halved), {});
+    return std::ranges::count(review.gaps, "cut_down_card", &Problem::id);
+  };
+  EXPECT_EQ(gaps_after(132), 1);
+  EXPECT_EQ(gaps_after(66), 0);
 }
 
 TEST(Check, IsInconclusiveWhenACardHasNothingToBeComparedWith) {

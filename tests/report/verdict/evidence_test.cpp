@@ -43,6 +43,25 @@ TEST(Evidence, IsLackingWhenMostOfACardsCasesWereSkipped) {
   EXPECT_THAT(gaps_of(node), ElementsAre("mostly_skipped on cuda:0"));
 }
 
+TEST(Evidence, CopiesDoNotMakeUpForMemoryAndArithmeticThatWereSkipped) {
+  MadeUpNode node;
+  node.measure();
+  for (Result& result : node.run.results) {
+    if (!result.benchmark.starts_with("transfer.")) result.reject(Status::skipped, "no memory");
+  }
+  for (int i = 1; i <= 4; ++i) {
+    node.add(0, "transfer.h2d", {{"bytes", i * KiB}}, 1).headline = false;
+  }
+  EXPECT_THAT(node.assess().gaps.at(0).seen, HasSubstr("memory and arithmetic"));
+}
+
+TEST(Evidence, ABurnInThatStartsAtZeroIsJudgedAllTheSame) {
+  MadeUpNode node;
+  node.measure();
+  burn_in(node, [](int window) { return window < 25 ? 0 : 1; });
+  EXPECT_EQ(node.verdict(), Outcome::fail);
+}
+
 TEST(Evidence, ALowFigureThatABusyHostTimedDecidesNothing) {
   MadeUpNode node;
   node.measure([](int /*card*/, const std::string& what) { return what == "memory" ? 0.5 : 1; });

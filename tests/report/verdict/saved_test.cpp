@@ -89,9 +89,13 @@ TEST_F(Saved, AReplacedBaselineIsKeptAndAResultIsNeverReplacedByAnotherKind) {
     EXPECT_THAT(outcome.err, HasSubstr("it holds a result")) << command;
   }
   EXPECT_EQ(shell("mkdir none; OCL_ICD_VENDORS=$PWD/none gpubench health -o sick.json").exit, 4);
+  folder.write("empty.json", to_json(MadeUpNode{}.run));
+  EXPECT_THAT(shell("gpubench report empty.json -o sick.json").err, HasSubstr("stays as it was"));
   EXPECT_EQ(folder.read("sick.json"), earlier);
-}
 
+  folder.write("sheet.csv", "host,device,benchmark,value,unit\nn1,H100,memory.read,3000,GB/s\n");
+  EXPECT_THAT(shell("gpubench fleet good.json -o sheet.csv").err, HasSubstr("it holds a result"));
+}
 TEST_F(Saved, ACommandThatCannotMeasureStillReplacesItsMetrics) {
   for (const std::string command :
        {"run all --device none", "health --device none", "check gone.json"}) {

@@ -154,6 +154,17 @@ cudaError_t cudaDeviceCanAccessPeer(int* possible, int device, int peer) {
   });
 }
 
+cudaError_t cudaDeviceGetP2PAttribute(int* value, cudaDeviceP2PAttr attribute, int device,
+                                      int peer) {
+  return runtime_call([&] {
+    require_device(device);
+    require_device(peer);
+    require(device != peer, cudaErrorInvalidDevice);
+    require(attribute == cudaDevP2PAttrNativeAtomicSupported, cudaErrorInvalidValue);
+    *value = machine().model.peer_access ? 1 : 0;
+  });
+}
+
 cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned flags) {
   return runtime_call([&] {
     const int device = runtime().current_device;
