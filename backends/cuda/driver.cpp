@@ -31,8 +31,9 @@ bool is_linked_to_all(int ordinal, int device_count) {
     if (other == ordinal) continue;
     if (cudaDeviceGetP2PAttribute(&has_atomics, cudaDevP2PAttrNativeAtomicSupported, ordinal,
                                   other) != cudaSuccess ||
-        has_atomics == 0)
+        has_atomics == 0) {
       return false;
+    }
   }
   return true;
 }

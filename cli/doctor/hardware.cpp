@@ -86,8 +86,9 @@ std::vector<PciCard> cards_not_offered(const Evidence& evidence) {
   };
   const bool addresses_are_known = std::ranges::count(offered, "", &DeviceInfo::pci) == 0;
   if (machine.in_container || !addresses_are_known ||
-      std::ranges::none_of(machine.cards, is_offered))
+      std::ranges::none_of(machine.cards, is_offered)) {
     return {};
+  }
 
   std::vector<PciCard> missed;
   for (const PciCard& card : machine.cards) {
@@ -101,8 +102,9 @@ std::vector<PciCard> cards_not_offered(const Evidence& evidence) {
     const bool is_unheld_nvidia =
         card.maker == "NVIDIA" && card.driver != "nvidia";  // It has its own fault.
     if (card.kind != DeviceKind::gpu || is_offered(card) || is_denied || is_unheld_nvidia ||
-        !hider_of(machine, card).empty())
+        !hider_of(machine, card).empty()) {
       continue;
+    }
     if (card.has_no_display || std::ranges::any_of(machine.cards, is_twin)) missed.push_back(card);
   }
   return missed;

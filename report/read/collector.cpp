@@ -95,10 +95,11 @@ void Collector::add(Result result) {
 }
 
 void Collector::add_gap(Problem gap) {
-  const auto last = std::find_if(parts_.rbegin(), parts_.rend(), [](const IndexedPart& it) {
-    return !it.part.run.results.empty();
-  });
-  if (last != parts_.rend()) last->part.run.recorded.gaps.push_back(std::move(gap));
+  for (auto last = parts_.rbegin(); last != parts_.rend(); ++last) {
+    if (last->part.run.results.empty()) continue;
+    last->part.run.recorded.gaps.push_back(std::move(gap));
+    return;
+  }
 }
 
 void Collector::warn(const std::string& text) {

@@ -32,7 +32,7 @@ void add_folder(const InputFile& folder, const FileSearch& search, std::vector<I
   std::error_code error;
   std::vector<fs::directory_entry> entries{fs::directory_iterator{folder.path, error}, {}};
   if (error) refuse_input(folder.path, error);
-  std::sort(entries.begin(), entries.end());
+  std::ranges::sort(entries, {}, &fs::directory_entry::path);
 
   std::vector<std::string> not_entered;
   for (const fs::directory_entry& entry : entries) {

@@ -73,7 +73,8 @@ struct IndexedRun {
 class RunIndex {
  public:
   RunIndex() = default;
-  RunIndex(RunIndex&&) = default;  // Figures point into it, and so it has no copies.
+  // Figures point into it, and so it has no copies. Moving a deque allocates.
+  RunIndex(RunIndex&&) = default;  // NOLINT(performance-noexcept-move-constructor)
   RunIndex& operator=(RunIndex&&) = default;
 
   IndexedRun& add(Run run, const std::string& file);

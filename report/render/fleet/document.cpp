@@ -74,8 +74,9 @@ class DocumentWriter {
 
   void add_faults() {
     if (std::ranges::count(review_.problems, whole_fleet, &Problem::id) ==
-        std::ssize(review_.problems))
+        std::ssize(review_.problems)) {
       return;
+    }
     document_.add(doc::Heading{"Bad nodes"});
     for (const std::string& name : all_names<Category>()) {
       doc::List list;

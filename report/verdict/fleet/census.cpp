@@ -39,7 +39,8 @@ void Census::add(Run run, const std::string& file) {
   std::ranges::move(logs, std::back_inserter(pair_logs));
   if (!logs.empty() && run.results.empty()) {
     for (const Problem& gap : run.recorded.gaps) {
-      gaps_of_pair_logs.push_back({.id = gap.id, .seen = file + ": " + gap.seen, .file = file});
+      gaps_of_pair_logs.push_back(
+          {.id = gap.id, .seen = "in " + file + ", " + gap.seen, .file = file});
     }
     return;
   }

@@ -159,8 +159,9 @@ std::optional<JudgedCase> judge_absent(const Result& old, const Run& now,
   }
   // A large node times only its first card's start.
   if (renamed && old.benchmark == bench::driver_init &&
-      std::ranges::count(now.results, old.benchmark, &Result::benchmark) > 0)
+      std::ranges::count(now.results, old.benchmark, &Result::benchmark) > 0) {
     return std::nullopt;
+  }
   // A new method may come with other sizes.
   if (newest_method > old.method) {
     judged.subject.method = newest_method;
@@ -169,6 +170,22 @@ std::optional<JudgedCase> judge_absent(const Result& old, const Run& now,
   judged.old_value = old.value;
   return with_verdict(judged, CaseVerdict::missing,
                       renamed ? "not measured with these parameters" : "its device is gone");
+}
+
+void add_case(Review& verdict, JudgedCase judged, const CasePolicy& terms) {
+  if (judged.verdict <= CaseVerdict::inconclusive) {
+    const bool is_about_speed = judged.verdict >= CaseVerdict::slower;
+    judged.waiver = is_about_speed && terms.waiver.empty() ? terms.speed_waiver : terms.waiver;
+  }
+  if (judged.verdict < CaseVerdict::added || judged.subject.better != Better::neither) {
+    verdict.cases.push_back(std::move(judged));
+  }
+}
+
+void add_failing_cases(Review& verdict) {
+  for (const JudgedCase& it : verdict.cases) {
+    if (it.fails_gate()) verdict.add_problem(failing_case, describe(it.subject));
+  }
 }
 
 double badness(const JudgedCase& judged) {
@@ -204,15 +221,6 @@ bool Review::is_of_own_benchmarks() const {
 Review judge(const Run& old, const Run& now, const Policy& policy, const LossTest& test) {
   const std::vector<DevicePair> pairs = pair_devices(old.devices, now.devices);
   Review verdict = judge_environment(old, now, pairs, policy.expected_drivers);
-  const auto add = [&](JudgedCase judged, const CasePolicy& terms) {
-    if (judged.verdict <= CaseVerdict::inconclusive) {
-      const bool is_about_speed = judged.verdict >= CaseVerdict::slower;
-      judged.waiver = is_about_speed && terms.waiver.empty() ? terms.speed_waiver : terms.waiver;
-    }
-    if (judged.verdict < CaseVerdict::added || judged.subject.better != Better::neither) {
-      verdict.cases.push_back(std::move(judged));
-    }
-  };
 
   const CaseIndex index{now};
   std::set<const Result*> seen;
@@ -223,10 +231,10 @@ Review judge(const Run& old, const Run& now, const Policy& policy, const LossTes
     const Result* after = index.find(before, pairs);
     seen.insert(after);
     if (after != nullptr) {
-      add(judge_case(&before, *after, terms, test), terms);
+      add_case(verdict, judge_case(&before, *after, terms, test), terms);
     } else if (std::optional<JudgedCase> absent = judge_absent(before, now, pairs)) {
       if (!now.complete && !absent->device_is_gone) continue;  // The run's gap speaks for it.
-      add(std::move(*absent), terms);
+      add_case(verdict, std::move(*absent), terms);
     } else {
       ++left_out;
     }
@@ -234,7 +242,7 @@ Review judge(const Run& old, const Run& now, const Policy& policy, const LossTes
   for (const Result& after : now.results) {
     if (!seen.contains(&after) && (is_failure(after.status) || (after.headline && after.value))) {
       const CasePolicy terms = policy.terms_for(now.device(after.device), after);
-      add(judge_case(nullptr, after, terms, test), terms);
+      add_case(verdict, judge_case(nullptr, after, terms, test), terms);
     }
   }
   std::ranges::stable_sort(verdict.cases, {}, [](const JudgedCase& it) {
@@ -248,9 +256,7 @@ Review judge(const Run& old, const Run& now, const Policy& policy, const LossTes
   }
   verdict.warnings = warnings_of(verdict);
   add_new_faults(verdict, old, now, pairs);
-  for (const JudgedCase& it : verdict.cases) {
-    if (it.fails_gate()) verdict.add_problem(failing_case, describe(it.subject));
-  }
+  add_failing_cases(verdict);
   account_for_evidence(verdict);
   return verdict;
 }

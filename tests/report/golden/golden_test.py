@@ -68,7 +68,7 @@ def write_inputs(folder: Path) -> None:
 def main(program: str, update: bool) -> int:
     def output(command: str) -> str:
         run = subprocess.run([program, *command.split()], cwd=folder, text=True,
-                             capture_output=True, env={})
+                             capture_output=True, env={"LC_ALL": "C"})
         return f"$ gpubench {command}\n{run.stdout}{run.stderr}exit {run.returncode}\n"
 
     differences: list[str] = []
