@@ -6,6 +6,7 @@
 #include <string>
 
 #include "backends/collective.hpp"
+#include "backends/driver_call.hpp"
 #include "backends/gemm.hpp"
 #include "backends/queue.hpp"
 #include "core/device_info.hpp"
@@ -55,6 +56,9 @@ class Device : public Resource {
   virtual HostBuffer allocate_host(std::size_t bytes, HostMemory memory) = 0;
   /// Asks the driver, as frameworks do before each copy, whether a buffer is this device's.
   virtual bool owns(const Buffer& buffer) = 0;
+
+  /// Throws Skip when the driver or the device lacks the call.
+  virtual std::unique_ptr<PreparedCall> prepare(DriverCall call, Pointee pointee) = 0;
 
   /// Built on first use, and kept for the life of the device.
   virtual const Kernel& kernel(const KernelSpec& spec) = 0;

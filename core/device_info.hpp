@@ -39,13 +39,14 @@ enum class Feature : std::uint8_t {
   tensor_fp64,       ///< The tensor cores have fp64 units of their own.
   nvlink,            ///< NVLink joins it to every other card.
   watchdog,          ///< It serves a display, whose system stops a kernel that runs for seconds.
+  framework_calls,   ///< The driver has those of backends/driver_call.hpp.
 };
 constexpr auto names_of(Feature /*tag*/) {
   return std::array{
       "fp64",         "fp16",        "mapped_memory", "managed_memory", "managed_prefetch",
       "graphs",       "peer_access", "cycle_clock",   "warp_exchange",  "no_compiler",
       "lazy_buffers", "async_copy",  "mma_sm70",      "mma_sm75",       "mma_sm80",
-      "mma_sm90",     "tensor_fp64", "nvlink",        "watchdog"};
+      "mma_sm90",     "tensor_fp64", "nvlink",        "watchdog",       "framework_calls"};
 }
 
 /// A PCIe link. Zero stands for unknown.

@@ -60,7 +60,8 @@ inline constexpr BenchmarkName
     launch_graph{"launch.graph"};
 inline constexpr BenchmarkName
     driver_init{"driver.init"}, driver_alloc{"driver.alloc"}, driver_pin{"driver.pin"},
-    driver_query{"driver.query"};
+    driver_query{"driver.query"}, driver_call{"driver.call"}, driver_graph{"driver.graph"},
+    driver_compile{"driver.compile"}, driver_gemm{"driver.gemm"}, driver_maths{"driver.maths"};
 inline constexpr BenchmarkName
     compute_peak{"compute.peak"}, compute_intensity{"compute.intensity"},
     compute_tensor{"compute.tensor"}, compute_units{"compute.units"};
@@ -77,7 +78,7 @@ inline constexpr ParamName
     migration{"migration"}, stride{"stride"}, pattern{"pattern"}, ranks{"ranks"};
 inline constexpr ParamName
     group{"group"}, paths{"paths"}, load{"load"}, threads{"threads"}, block{"block"},
-    blocks{"blocks"}, chains{"chains"};
+    blocks{"blocks"}, chains{"chains"}, call{"call"}, memory{"memory"};
 inline constexpr ParamName
     type{"type"}, flops_per_byte{"flops_per_byte"}, impl{"impl"}, m{"m"}, n{"n"}, k{"k"},
     seconds{"seconds"}, layers{"layers"}, hidden{"hidden"}, heads{"heads"}, sequence{"sequence"},

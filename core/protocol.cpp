@@ -12,6 +12,7 @@ void members(json::Of<Sampling> auto& it, auto& member) {
   member("warm_up_seconds", it.warm_up_seconds, json::Presence::required);
   member("energy_seconds", it.energy_seconds);
   member("minimal_work", it.minimal_work, json::Presence::required);
+  member("controls", it.controls);
 }
 
 void members(json::Of<DeviceAddress> auto& it, auto& member) {

@@ -28,6 +28,7 @@ struct Sampling {
   /// Shrinks every probe's loops to a few passes, for tools that check each instruction.
   bool minimal_work = false;
 
+  bool controls = false;  ///< For the gate: see suites/harness/control.hpp.
   bool operator==(const Sampling&) const = default;
 };
 

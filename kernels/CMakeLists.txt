@@ -2,7 +2,7 @@ gpubench_library(kernel_sources)
 gpubench_embed(kernel_sources kernels/sources.hpp gpubench::kernels::source_text
   fpga/dialect.cl fpga/gemm.cl fpga/peak.cl fpga/probes.cl fpga/stream.cl
   opencl/cpu_gemm.cl opencl/dialect.cl portable/barrier.cl portable/branches.cl portable/chains.cl
-  portable/burn.cl
+  portable/burn.cl portable/maths.cl
   portable/chase.cl portable/exchange.cl portable/gemm.cl portable/intensity.cl portable/patterns.cl
   portable/probes.cl portable/projection.cl portable/reads.cl portable/reduction.cl portable/stream.cl)
 

@@ -139,7 +139,7 @@ DeviceInfo describe_device(int ordinal) {
       .block_shared_bytes = attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin),
       .unit_shared_bytes = attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor),
       .features = {Feature::fp64, Feature::fp16, Feature::graphs, Feature::peer_access,
-                   Feature::cycle_clock, Feature::warp_exchange},
+                   Feature::cycle_clock, Feature::warp_exchange, Feature::framework_calls},
   };
   identify_slice(info);
   const PciDevice on_bus{info.pci};

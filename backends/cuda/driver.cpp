@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <map>
 
+#include "backends/cuda/calls/calls.hpp"
 #include "backends/cuda/cublaslt.hpp"
 #include "backends/cuda/cublaslt_library.hpp"
 #include "backends/cuda/describe.hpp"
@@ -95,6 +96,10 @@ class CudaDevice final : public Device {
     cudaPointerAttributes attributes{};
     check(cudaPointerGetAttributes(&attributes, address_of(buffer)), "cudaPointerGetAttributes");
     return attributes.type == cudaMemoryTypeDevice && attributes.device == ordinal_;
+  }
+
+  std::unique_ptr<PreparedCall> prepare(DriverCall call, Pointee pointee) override {
+    return prepare_call(call, pointee, streams_.front(), ordinal_);
   }
 
   const Kernel& kernel(const KernelSpec& spec) override {

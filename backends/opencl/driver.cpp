@@ -8,10 +8,12 @@
 #include "backends/host/pci.hpp"
 #include "backends/opencl/clblast.hpp"
 #include "backends/opencl/command_queue.hpp"
+#include "backends/opencl/compilation.hpp"
 #include "backends/opencl/describe.hpp"
 #include "backends/opencl/fabric.hpp"
 #include "backends/opencl/memory.hpp"
 #include "backends/opencl/programs.hpp"
+#include "core/error.hpp"
 
 namespace gpubench::opencl {
 namespace {
@@ -63,6 +65,11 @@ class OpenClDevice final : public Device {
                              static_cast<void*>(&owner), nullptr),
           "clGetMemObjectInfo");
     return owner == context_();
+  }
+
+  std::unique_ptr<PreparedCall> prepare(DriverCall call, Pointee /*pointee*/) override {
+    if (call != DriverCall::compile) throw Skip{"OpenCL has no such call"};
+    return prepare_compilation(home());
   }
 
   const Kernel& kernel(const KernelSpec& spec) override {

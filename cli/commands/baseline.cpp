@@ -14,6 +14,8 @@
 #include "core/text.hpp"
 #include "report/read/loader.hpp"
 #include "report/render/gate/render.hpp"
+#include "report/verdict/gate/evidence.hpp"
+#include "report/verdict/gate/spread.hpp"
 
 namespace gpubench {
 namespace {
@@ -36,8 +38,26 @@ gate::Baseline baseline_of(const std::vector<gate::NamedRun>& runs, const Profil
   return baseline;
 }
 
-void deliver_baseline(const gate::Baseline& baseline, const Outputs& outputs) {
+Exit deliver_baseline(const gate::Baseline& baseline, const Outputs& outputs) {
   outputs.deliver([&](Format format) { return gate::render(baseline, format); });
+  if (const std::string weakness = gate::weakness_of(baseline); !weakness.empty()) {
+    print_warning(weakness);
+  }
+
+  std::vector<std::string> lacking;
+  for (const DeviceInfo& device : baseline.run.devices) {
+    const auto is_its_figure = [&](const Result& it) {
+      return gate::has_direction(it) && gate::involves(it, device);
+    };
+    if (device.is_real_accelerator() && std::ranges::none_of(baseline.run.results, is_its_figure)) {
+      lacking.push_back(device.id);
+    }
+  }
+  if (lacking.empty()) return Exit::fine;
+  print_warning("the baseline has no figure of " + some_of(lacking, 8) +
+                ", so no check against it can pass. Record it again, or name the other devices "
+                "with --device.");
+  return exit_of(Outcome::inconclusive);
 }
 
 /// A result names its profile, and does not hold it.
@@ -75,9 +95,8 @@ Exit baseline_from_files(const BaselineOptions& options) {
       });
   if (!unseen.empty()) select_benchmarks(unseen, {});  // Throws for a misspelt name.
   const Run& first = runs.front().run;
-  deliver_baseline(baseline_of(runs, profile_of_stored(first, options.measure), options),
-                   Outputs{options.output, first.host.name, paths_of(files)});
-  return Exit::fine;
+  return deliver_baseline(baseline_of(runs, profile_of_stored(first, options.measure), options),
+                          Outputs{options.output, first.host.name, paths_of(files)});
 }
 
 /// A disturbed run is measured again, up to as many times as runs were asked for.
@@ -102,13 +121,15 @@ Exit measure_baseline(const BaselineOptions& options) {
 
   std::vector<gate::NamedRun> runs;
   SavedRuns saved;
+  Profile controlled = config.profile;
+  controlled.sampling.controls = true;
   while (needs_another_run(runs, options.runs)) {
     const std::size_t number = runs.size() + 1;
     const std::string name = std::cmp_less_equal(number, options.runs)
                                  ? fmt::format("run {} of {}", number, options.runs)
                                  : fmt::format("run {}, in place of a disturbed one", number);
     runs.push_back(
-        {fmt::format("run {}", number), measure_once(planned, selection, config.profile, name)});
+        {fmt::format("run {}", number), measure_once(planned, selection, controlled, name)});
     const Run& run = runs.back().run;
     saved.add(run);
     if (const std::optional<Exit> signal = interruption()) {
@@ -126,7 +147,9 @@ Exit measure_baseline(const BaselineOptions& options) {
   }
   const gate::Baseline baseline = baseline_of(runs, config.profile, options);
   try {
-    deliver_baseline(baseline, outputs);
+    const Exit exit = deliver_baseline(baseline, outputs);
+    saved.remove();
+    return exit;
   } catch (const UsageError&) {
     saved.announce();
     if (saved.count() < runs.size() && options.output.format != Format::json) {
@@ -135,8 +158,6 @@ Exit measure_baseline(const BaselineOptions& options) {
     }
     throw;
   }
-  saved.remove();
-  return Exit::fine;
 }
 
 Exit record_baseline(BaselineOptions options) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include <chrono>
+#include <thread>
 #include "cli/commands/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/doctor/presentation.hpp"
@@ -94,11 +96,12 @@ void leave_out_unchosen(Run& cases, const DeviceSelection& selection) {
 gate::Review measure_and_confirm(const gate::Baseline& baseline, const Host& host,
                                  const DeviceSelection& selection, const CheckOptions& options,
                                  const gate::Policy& policy) {
-  const Profile profile{
+  Profile profile{
       .rounds = baseline.recipe.rounds,
       .timeout_seconds = options.measure.timeout_seconds.value_or(baseline.recipe.timeout_seconds),
       .sampling = baseline.recipe.sampling,
       .detail = baseline.recipe.repeats_less ? Detail::normal : Detail::fine};
+  profile.sampling.controls = true;
   const Run planned = plan_replay(baseline.run, host, selection);
   warn_before_measuring(selection, planned);
   Run series = gate::start_series(measure_once(
@@ -107,6 +110,11 @@ gate::Review measure_and_confirm(const gate::Baseline& baseline, const Host& hos
     gate::Review verdict = gate::judge_against(baseline, series, policy);
     const std::vector<Result> suspects = gate::suspects_of(verdict);
     if (suspects.empty() || !series.complete) return verdict;
+    if (std::ranges::any_of(verdict.cases, [](const gate::JudgedCase& it) {
+          return it.needs_more_runs() && it.awaits_host;
+        })) {
+      std::this_thread::sleep_for(std::chrono::seconds{1});
+    }
     gate::extend_series(
         series, measure_once(narrowed_to(planned, suspects), selection, profile,
                              "measuring " + counted(suspects.size(), "doubtful case") + " again"));

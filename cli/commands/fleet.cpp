@@ -24,6 +24,7 @@ namespace {
 struct FleetOptions {
   std::vector<std::string> inputs;
   std::vector<std::string> against;
+  std::vector<std::string> drivers;
   std::vector<std::string> expected;
   std::optional<double> tolerance;
   bool strict = false;
@@ -99,7 +100,8 @@ Exit judge_fleet(const FleetOptions& options) {
   if (options.inputs.empty()) {
     throw UsageError{"name a folder of results, as in 'gpubench fleet results'."};
   }
-  fleet::ReviewOptions asked{.strict = options.strict};
+  if (std::ranges::count(options.drivers, "") > 0) throw UsageError{"--expect-driver is empty."};
+  fleet::ReviewOptions asked{.drivers = options.drivers, .strict = options.strict};
   for (const std::string& argument : options.expected) add_fleet_expectation(argument, asked);
   if (options.tolerance) {
     (options.against.empty() ? asked.pair_tolerance : asked.tolerance) = *options.tolerance;
@@ -143,6 +145,8 @@ Command fleet_command() {
                 "Nodes that must report: node[01-16,20] or a file; or network=25Gbit/s"),
             repeated_option("--against", "FILE_OR_FOLDER", it->against,
                             "Earlier results of the same nodes; judges what changed since"),
+            repeated_option("--expect-driver", "VERSION", it->drivers,
+                            "Fail each node that has another driver"),
             percentage_option("--tolerance", it->tolerance,
                               "The loss allowed with --against (2%), or for a pair of nodes (10%)"),
             flag_option("--strict", it->strict, "Be inconclusive when anything cannot be judged"),

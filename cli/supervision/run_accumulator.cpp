@@ -82,7 +82,16 @@ void RunAccumulator::merge(std::size_t place, const Result& round) {
   postponed_.erase(place);
   const auto tail = std::max(kept.details.number("tail_ratio"), round.details.number("tail_ratio"));
   const bool larger_error = kept.details.number("error") > round.details.number("error");
+  Fields means;  // Of what the host was like.
+  for (const char* name : {"control_seconds", "host_pressure", "stolen_share"}) {
+    const std::optional<double> now = round.details.number(name);
+    const double so_far = kept.details.number(name).value_or(0);
+    if (now) {
+      means.set(name, so_far + (*now - so_far) / static_cast<double>(kept.rounds.size() + 1));
+    }
+  }
   kept.details = larger_error ? round.details.with(kept.details) : kept.details.with(round.details);
+  kept.details = kept.details.with(means);
   if (tail) kept.details.set("tail_ratio", *tail);
   kept.choices = round.choices;
   if (kept.trace.empty()) kept.trace = round.trace;

@@ -17,6 +17,7 @@ namespace gpubench::kernels {
 #include "kernels/portable/exchange.cl"
 #include "kernels/portable/gemm.cl"
 #include "kernels/portable/intensity.cl"
+#include "kernels/portable/maths.cl"
 #include "kernels/portable/patterns.cl"
 #include "kernels/portable/probes.cl"
 #include "kernels/portable/projection.cl"
@@ -86,6 +87,7 @@ const std::vector<CompiledKernel>& compiled_kernels() {
       COMPILED(read_shared_wide),
       COMPILED(count_atomically),
       COMPILED(count_launch),
+      COMPILED(apply_functions),
       COMPILED(diverge),
       COMPILED(exchange_at_barriers),
       COMPILED(shuffle_chain),

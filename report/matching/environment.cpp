@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cctype>
 #include "core/system.hpp"
 #include "core/text.hpp"
 
@@ -81,6 +82,11 @@ std::vector<EnvironmentFact> machine_facts(const Run& run) {
           {setup, "profile", "Profile", run.profile},
           {setup, "schedule", "", run.devices.size() < 2 ? "" : schedule},
           {setup, "gpubench", "Version of gpubench", run.tool_version}};
+}
+
+bool is_version_of(const std::string& expected, const std::string& driver) {
+  return driver.starts_with(expected) &&
+         std::isalnum(static_cast<unsigned char>(driver[expected.size()])) == 0;
 }
 
 }  // namespace gpubench

@@ -25,4 +25,7 @@ struct EnvironmentFact {
 std::vector<EnvironmentFact> device_facts(const DeviceInfo& device);
 std::vector<EnvironmentFact> machine_facts(const Run& run);
 
+/// "580" and "580.65" are versions of "580.65.06", and "58" is not.
+bool is_version_of(const std::string& expected, const std::string& driver);
+
 }  // namespace gpubench

@@ -18,7 +18,7 @@ gpubench_comparison(fleet
   outliers.cpp pair_logs.cpp pairs.cpp review.cpp robust.cpp rollout.cpp)
 gpubench_comparison(gate
   baseline.cpp baseline_choice.cpp baseline_file.cpp confirmation.cpp disturbance.cpp drift.cpp
-  environment.cpp evidence.cpp judge.cpp new_faults.cpp paired.cpp paired_run.cpp policy.cpp
+  environment.cpp evidence.cpp host_state.cpp judge.cpp new_faults.cpp paired.cpp paired_run.cpp policy.cpp
   series.cpp small_copies.cpp spread.cpp stored.cpp symptoms.cpp warnings.cpp)
 gpubench_comparison(history
   change_points.cpp noise.cpp pelt.cpp review.cpp segment.cpp series.cpp sign_test.cpp)

@@ -68,6 +68,7 @@ constexpr auto problem_table = std::to_array<ProblemKind>({
 
     // Against what was owed, or against other runs.
     {.id = "unexpected", .category = few_cards},
+    {.id = "other_driver", .category = hardware},
     {.id = "card_not_offered", .category = few_cards},
     {.id = "few_cards", .category = few_cards},
     {.id = "network", .category = network},

@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import statistics
 import subprocess
 import sys
 import time
@@ -38,7 +39,7 @@ class Gate:
         self.variables = {"OCL_ICD_VENDORS": "pocl.icd", "OPENCL_LAYERS": str(layer.resolve())}
         self.files = 0
         self.rows: defaultdict[str, Counter[str]] = defaultdict(Counter)
-
+        self.seconds: defaultdict[str, list[float]] = defaultdict(list)
     def run(self, arguments: list[str], faults: str) -> str:
         """Gives the name of the file that the command wrote."""
         self.files += 1
@@ -47,7 +48,7 @@ class Gate:
             [str(self.program), *arguments, "--device", "cpu", "-o", file], cwd=self.folder,
             env={**os.environ, **self.variables, "GPUBENCH_FAULTS": faults}, text=True,
             capture_output=True)
-        if done.returncode not in (0, 1):
+        if done.returncode not in (0, 1, 4):
             raise SystemExit(f"gpubench {arguments[0]} gave exit {done.returncode}:\n{done.stderr}")
         return file
 
@@ -56,7 +57,9 @@ class Gate:
 
     def count(self, row: str, times: int, arguments: list[str], faults: str = "") -> None:
         for _ in range(times):
+            start = time.monotonic()
             file = self.run(arguments, faults)
+            self.seconds[row].append(time.monotonic() - start)
             outcome = outcome_of(json.loads((self.folder / file).read_text()))
             self.rows[row][outcome] += 1
             print(f"{file}  {row}: {outcome}", file=sys.stderr)
@@ -66,20 +69,26 @@ def outcome_of(verdict: dict[str, Any]) -> str:
     blamed = [is_slowed(case) for case in verdict["cases"]
               if case["verdict"] in ("slower", "failed", "missing")]
     if verdict["verdict"] != "fail":
-        return "no alarm"
+        return str(verdict["verdict"])
     return "blamed only writes" if blamed and all(blamed) else "blamed something else"
 
 
-def start_other_job(delay: float, seconds: float) -> list[subprocess.Popen[bytes]]:
-    """Eight busy processes for each core: with two, held uploads keep to their rate."""
-    script = f"sleep {delay}; timeout {seconds} sha256sum /dev/zero"
-    return [subprocess.Popen(["sh", "-c", script]) for _ in range(8 * (os.cpu_count() or 1))]
+def start_other_job(each_core: int, delay: float, seconds: float) -> list[subprocess.Popen[bytes]]:
+    script = f"sleep {delay}; exec timeout {seconds} sha256sum /dev/zero"
+    return [subprocess.Popen(["sh", "-c", script])
+            for _ in range(each_core * (os.cpu_count() or 1))]
 
 
 def check_as_it_is(gate: Gate) -> None:
     check = ["check", gate.baseline(CHECKED)]
-    gate.count("check, nothing changed", 4, check)
-    gate.count("check, writes 1.5x slower", 2, check, "slow_write=1.5")
+    gate.count("check, nothing changed", 20, check)
+    gate.count("check, writes 1.5x slower", 4, check, "slow_write=1.5")
+
+    job = start_other_job(3, 0, 600)
+    gate.count("check, three busy processes a core", 1, check)
+    for process in job:
+        process.terminate()
+        process.wait()
 
 
 def check_held_uploads(gate: Gate) -> None:
@@ -89,7 +98,8 @@ def check_held_uploads(gate: Gate) -> None:
     gate.count("held, nothing changed", 4, check, held())
     gate.count("held, 8% loss", 2, check, held(0.08))
 
-    job = start_other_job(seconds_of_run, 2 * seconds_of_run)
+    # With only two busy processes a core, held uploads keep to their rate.
+    job = start_other_job(8, seconds_of_run, 2 * seconds_of_run)
     check = ["check", gate.baseline(UPLOADS, held())]
     for process in job:
         process.wait()
@@ -112,7 +122,7 @@ def main() -> None:
     gate.count("ab, writes 1.15x slower", 10,
                ["ab", *PAIRED, "--new", "GPUBENCH_FAULTS=slow_write=1.15"])
     for row, outcomes in gate.rows.items():
-        print(f"{row}: {dict(outcomes)}")
+        print(f"{row}: {dict(outcomes)}, median {statistics.median(gate.seconds[row]):.1f} s")
 
 
 if __name__ == "__main__":

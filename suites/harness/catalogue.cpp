@@ -12,14 +12,14 @@ namespace gpubench {
 const std::vector<Benchmark>& catalogue() {
   static const std::vector<Benchmark> all = [] {
     std::vector<Benchmark> entries;
-    for (const auto part : {copy_benchmarks,      contention_benchmarks,  host_memory_benchmarks,
-                            peer_benchmarks,      collective_benchmarks,  stream_benchmarks,
-                            hierarchy_benchmarks, access_benchmarks,      branch_benchmarks,
-                            residency_benchmarks, trace_benchmarks,       sync_benchmarks,
-                            launch_benchmarks,    driver_benchmarks,      compute_benchmarks,
-                            unit_benchmarks,      tensor_benchmarks,      burst_benchmarks,
-                            product_benchmarks,   transformer_benchmarks, sustained_benchmarks,
-                            burn_benchmarks}) {
+    for (const auto part : {copy_benchmarks,        contention_benchmarks, host_memory_benchmarks,
+                            peer_benchmarks,        collective_benchmarks, stream_benchmarks,
+                            hierarchy_benchmarks,   access_benchmarks,     branch_benchmarks,
+                            residency_benchmarks,   trace_benchmarks,      sync_benchmarks,
+                            launch_benchmarks,      driver_benchmarks,     driver_call_benchmarks,
+                            driver_bits_benchmarks, compute_benchmarks,    unit_benchmarks,
+                            tensor_benchmarks,      burst_benchmarks,      product_benchmarks,
+                            transformer_benchmarks, sustained_benchmarks,  burn_benchmarks}) {
       for (Benchmark& benchmark : part()) entries.push_back(std::move(benchmark));
     }
     return entries;
@@ -45,11 +45,11 @@ std::string suite_heading(const std::string& benchmark) {
 }
 
 bool is_key_figure(const Result& result) {
-  return result.headline && std::ranges::any_of(benchmark_named(result.benchmark).key_figures,
-                                                [&](const KeyFigure& it) {
-                                                  return it.stands_in_for.empty() &&
-                                                         result.params.includes(it.setting);
-                                                });
+  const auto found = std::ranges::find(catalogue(), result.benchmark, &Benchmark::name);
+  return result.headline && found != catalogue().end() &&
+         std::ranges::any_of(found->key_figures, [&](const KeyFigure& it) {
+           return it.stands_in_for.empty() && result.params.includes(it.setting);
+         });
 }
 
 Bound declared_bound(const Result& result) {

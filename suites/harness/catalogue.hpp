@@ -40,6 +40,8 @@ std::vector<Benchmark> trace_benchmarks();
 std::vector<Benchmark> sync_benchmarks();
 std::vector<Benchmark> launch_benchmarks();
 std::vector<Benchmark> driver_benchmarks();
+std::vector<Benchmark> driver_call_benchmarks();
+std::vector<Benchmark> driver_bits_benchmarks();
 std::vector<Benchmark> compute_benchmarks();
 std::vector<Benchmark> unit_benchmarks();
 std::vector<Benchmark> tensor_benchmarks();

@@ -4,6 +4,7 @@
 #include <ranges>
 #include <utility>
 
+#include <cmath>
 #include "backends/host/available_memory.hpp"
 #include "backends/host/numa.hpp"
 #include "core/case_names.hpp"
@@ -128,6 +129,22 @@ void Session::turn_to(const std::string& id) {
   context().device().conditions();  // Starts the watch for its Xid events.
 }
 
+void Session::run_beside_control(Trial& trial, void (*benchmark)(Trial&)) {
+  const std::optional<Control> control =
+      sampling().controls ? control_for(trial.info(), trial.result()) : std::nullopt;
+  if (!control) {
+    benchmark(trial);
+    return;
+  }
+  const double before = controls_.seconds_of(*control);
+  const HostPressure pressure;
+  benchmark(trial);
+  trial.note("host_pressure", pressure.waiting_share());
+  trial.note("stolen_share", pressure.stolen_share());
+  trial.note("control", name_of(*control));
+  trial.note("control_seconds", std::sqrt(before * controls_.seconds_of(*control)));
+}
+
 void Session::run_case(Result& result) {
   if (!is_collective(result)) end_collectives();
   turn_to(result.device);
@@ -143,7 +160,7 @@ void Session::run_case(Result& result) {
   if (asked && !binding.holds()) throw Skip{"this process may not use that NUMA node"};
 
   Trial trial{*this, result};
-  form_for(trial.info(), benchmark_named(result.benchmark)).run(trial);
+  run_beside_control(trial, form_for(trial.info(), benchmark_named(result.benchmark)).run);
   if (result.rounds.size() != 1) throw std::logic_error{"the benchmark must measure once"};
   for (auto& [index, open] : contexts_) open.verify_launches();
   if (context().distrusts_kernels()) {

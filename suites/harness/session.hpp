@@ -8,10 +8,13 @@
 
 #include "core/protocol.hpp"
 #include "core/stopwatch.hpp"
+#include "suites/harness/control.hpp"
 #include "suites/harness/device_context.hpp"
 #include "suites/harness/driver_checkup.hpp"
 
 namespace gpubench {
+
+class Trial;
 
 /// One worker's share of a round: the driver, the device, and its peers once a case asks for them.
 class Session {
@@ -61,6 +64,7 @@ class Session {
   void turn_to(const std::string& id);
   void end_collectives();
   void run_case(Result& result);
+  void run_beside_control(Trial& trial, void (*benchmark)(Trial&));
   void collect_xids(Result& result);
 
   MeasureRequest request_;
@@ -71,6 +75,7 @@ class Session {
   std::map<int, DriverCheckup> checkups_;
   std::map<int, Stopwatch> since_load_;
   std::set<std::string> verified_;
+  Controls controls_;
   double start_seconds_ = 0;
   std::uint32_t patterns_made_ = 0;
 };

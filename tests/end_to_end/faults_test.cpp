@@ -27,10 +27,11 @@ TEST_F(Faults, OnlyCasesWithoutKernelsSurviveDroppedKernels) {
   EXPECT_EQ(measure("all --set impl=builtin", with_faults("drop_kernels,as_gpu")).exit, 1);
   for (const Result& result : saved().results) {
     if (result.status == Status::skipped) continue;
+    const std::set<std::string> without_kernels{
+        "driver.init",      "driver.alloc",    "driver.pin",   "driver.query",
+        "transfer.latency", "transfer.duplex", "transfer.numa"};
     const bool has_no_kernel =
-        result.params.text("engine") == "copy" || result.benchmark.starts_with("driver.") ||
-        result.benchmark == "transfer.latency" || result.benchmark == "transfer.duplex" ||
-        result.benchmark == "transfer.numa";
+        result.params.text("engine") == "copy" || without_kernels.contains(result.benchmark);
     EXPECT_EQ(result.status, has_no_kernel ? Status::ok : Status::wrong)
         << describe(result) << result.reason;
   }
@@ -74,7 +75,10 @@ TEST_F(Faults, ACrashAHangOrAnErrorCostsOneCase) {
 }
 
 TEST_F(Faults, ADeviceThatCannotStartFailsAllItsCases) {
-  EXPECT_EQ(measure("driver", with_faults("crash_context")).exit, 1);
+  EXPECT_EQ(
+      measure("driver.init driver.alloc driver.pin driver.query", with_faults("crash_context"))
+          .exit,
+      1);
   ASSERT_EQ(saved().results.size(), 4);
   for (const Result& result : saved().results) {
     EXPECT_EQ(result.status, Status::crashed);

@@ -23,9 +23,9 @@ class Catalogue : public Program {
     found.erase("transfer.numa");
     // They need a second device, and collectives_test.cpp has several.
     std::erase_if(found, [](const std::string& it) { return it.starts_with("collective."); });
-    unmeasured.insert({"compute.units", "compute.tensor", "launch.graph", "transfer.peer",
-                       "transfer.concurrent", "transfer.peer_kernel", "transfer.peer_latency",
-                       "transfer.one_to_all"});
+    unmeasured.insert({"compute.units", "compute.tensor", "driver.call", "driver.graph",
+                       "launch.graph", "transfer.peer", "transfer.concurrent",
+                       "transfer.peer_kernel", "transfer.peer_latency", "transfer.one_to_all"});
     EXPECT_EQ(found, unmeasured);
   }
 

@@ -14,19 +14,6 @@
 namespace gpubench::gate {
 namespace {
 
-/// For each case, the smallest loss that `check` would catch at the usual tolerance.
-std::vector<std::optional<double>> catchable_shares(const Baseline& baseline) {
-  const std::vector<Evidence> noise = expected_noise(baseline);
-  std::vector<std::optional<double>> shares(noise.size());
-  for (std::size_t i = 0; i < noise.size(); ++i) {
-    const Result& result = baseline.run.results[i];
-    if (!has_direction(result)) continue;
-    const double tolerated = tolerated_loss(Policy{}.tolerance, result.better);
-    shares[i] = loss_of(-noise[i].catchable(tolerated), result.better);
-  }
-  return shares;
-}
-
 std::vector<double> known(const std::vector<std::optional<double>>& shares) {
   std::vector<double> values;
   for (const std::optional<double>& share : shares) {

@@ -77,6 +77,32 @@ void review_rollout(Review& review, const Census& before, double tolerance) {
                    counted(rollout.shifts.size(), "case"), worst->text())});
 }
 
+/// A node whose result names no driver, as some logs do not, cannot be held to it.
+void require_driver(Review& review, const std::vector<std::string>& drivers) {
+  for (const auto& [host, node] : review.census->nodes) {
+    std::set<std::string> found;
+    for (const Card& card : node->cards) {
+      if (card.driver != "unknown") found.insert(card.driver);
+    }
+    const auto is_loaded = [&](const std::string& expected) {
+      return std::ranges::any_of(found,
+                                 [&](const auto& it) { return is_version_of(expected, it); });
+    };
+    if (std::ranges::any_of(drivers, is_loaded)) continue;
+    if (found.empty()) {
+      review.gaps.push_back(
+          node_problem("expectation_unchecked", host, "its result names no driver", node->file));
+    } else {
+      review.problems.push_back(node_problem(
+          "other_driver", host,
+          fmt::format("it has driver {}, where {} was expected",
+                      join(std::vector<std::string>{found.begin(), found.end()}, " and "),
+                      join(drivers, " or ")),
+          node->file));
+    }
+  }
+}
+
 void sort_hosts(Review& review, const Hosts& expected) {
   for (const Problem& fault : review.problems) {
     if (!fault.host.empty()) review.bad.insert(fault.host);
@@ -113,6 +139,7 @@ Review review_fleet(const Census& census, const ReviewOptions& asked) {
   review.problems = find_faults(census, review.groups, expected);
   add_slow_cards(review, review.outliers, Category::slow);
   review_network(review, asked);
+  if (!asked.drivers.empty()) require_driver(review, asked.drivers);
   if (asked.before != nullptr) review_rollout(review, *asked.before, asked.tolerance);
   std::ranges::stable_sort(review.problems, {}, [](const Problem& it) {
     return std::tuple{category_of(it), it.host, it.device()};

@@ -13,7 +13,8 @@ struct ReviewOptions {
   const Census* before = nullptr;      ///< With it, what changed since is judged too.
   double tolerance = 0.02;
   double pair_tolerance = usual_pair_tolerance;
-  bool strict = false;  ///< Any single figure or case that cannot be judged is a gap.
+  std::vector<std::string> drivers;  ///< Every node must have one of these.
+  bool strict = false;               ///< Any single figure or case that cannot be judged is a gap.
 };
 
 /// The id of a problem that is the whole fleet's, and no one node's.

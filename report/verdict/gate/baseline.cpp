@@ -13,6 +13,7 @@
 #include "core/statistics.hpp"
 #include "core/text.hpp"
 #include "report/verdict/gate/disturbance.hpp"
+#include "report/verdict/gate/host_state.hpp"
 #include "report/verdict/gate/paired_run.hpp"
 #include "report/verdict/gate/series.hpp"
 #include "report/verdict/gate/small_copies.hpp"
@@ -85,6 +86,17 @@ void set_aside_disturbed_runs(const std::vector<Result>& leads, PairedRuns& runs
   runs = std::move(kept);
 }
 
+Fields details_to_keep(const std::vector<Fields>& runs) {
+  Fields kept;
+  for (const Fields& run : runs) keep_worst_symptoms(kept, run);
+  keep_host_state(kept, runs);
+  // Bits that differ from run to run can show no change.
+  const std::string digest = runs.front().text("digest");
+  const auto agrees = [&](const Fields& run) { return run.text("digest") == digest; };
+  if (!digest.empty() && std::ranges::all_of(runs, agrees)) kept.set("digest", digest);
+  return kept;
+}
+
 /// `cases` is the number in the whole baseline.
 Result summarise(const Result& lead, const CaseRuns& gathered, const PairedRuns& runs,
                  std::size_t cases, std::vector<std::string>& warnings) {
@@ -93,7 +105,7 @@ Result summarise(const Result& lead, const CaseRuns& gathered, const PairedRuns&
       find_disturbed_figures(gathered, keeps_all ? 0 : most_set_aside(runs), cases);
   std::map<std::string, std::vector<double>> by_machine;
   std::vector<double> round_variances;
-  Fields symptoms;
+  std::vector<Fields> details;
   for (std::size_t i = 0; i < runs.size(); ++i) {
     const Result& seen = *runs[i].find(lead);
     if (std::ranges::count(disturbed, i) > 0) {
@@ -104,7 +116,7 @@ Result summarise(const Result& lead, const CaseRuns& gathered, const PairedRuns&
     }
     by_machine[runs[i].machine].push_back(gathered.scores[i]);
     round_variances.push_back(gathered.round_variances[i]);
-    keep_worst_symptoms(symptoms, seen.details);
+    details.push_back(seen.details);
   }
   // One run on an unknown machine varies as the machines' means do, and by what they average away.
   std::vector<double> means;
@@ -121,7 +133,7 @@ Result summarise(const Result& lead, const CaseRuns& gathered, const PairedRuns&
   kept.value = shortened(std::exp(lead.better == Better::lower ? -mean(means) : mean(means)));
   kept.details = {{"spread", shortened(std::sqrt(variance(means) + mean(averaged_away)))},
                   {"round_spread", shortened(std::sqrt(mean(round_variances)))}};
-  for (const auto& [name, value] : symptoms) {
+  for (const auto& [name, value] : details_to_keep(details)) {
     const std::optional<double> amount = value.number();
     kept.details.set(name, amount ? Value{shortened(*amount)} : value);
   }

@@ -77,6 +77,10 @@ Evidence weigh_runs(Evidence expected, const Baseline& baseline, const Result& o
     const std::ptrdiff_t lead = lead_beyond(std::min(lower_bar, large));
     evidence.unsettled = lead >= 0 && lead < 2 * confirming_lead;
   }
+  if (evidence.slower && losses.size() == 1 && losses[0] <= expected.lone_alarm) {
+    evidence.slower = false;
+  }
+
   // A suspect was picked for its worst run, so only the others show the size of its loss.
   if (is_suspect && !evidence.slower && losses.size() > 1) losses.pop_back();
   evidence.loss = median(losses);

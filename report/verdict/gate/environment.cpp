@@ -59,12 +59,6 @@ void add_faults(Review& verdict, const DeviceInfo& device, const DeviceInfo& bef
   }
 }
 
-/// "580" and "580.65" are versions of "580.65.06", and "58" is not.
-bool is_version_of(const std::string& expected, const std::string& driver) {
-  return driver.starts_with(expected) &&
-         std::isalnum(static_cast<unsigned char>(driver[expected.size()])) == 0;
-}
-
 void check_expected(Review& verdict, const std::vector<DevicePair>& pairs,
                     const std::string& expected) {
   std::vector<std::string> loaded;

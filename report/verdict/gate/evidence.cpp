@@ -37,10 +37,7 @@ void require_every_device(Review& review) {
   Problem gap{.id = "card_not_judged", .seen = "no figure could be compared"};
   for (const DeviceInfo& device : review.devices) {
     const auto is_its_figure = [&](const JudgedCase& it) {
-      const Result& now = it.subject;
-      const bool is_its_own = now.device == device.id ||
-                              now.params.text(param::peer) == device.id || is_collective(now);
-      return is_its_own && (it.catchable || !it.waiver.empty());
+      return involves(it.subject, device) && (it.catchable || !it.waiver.empty());
     };
     if (has_accelerator && !device.is_real_accelerator()) continue;
     if (std::ranges::none_of(review.cases, is_its_figure)) gap.devices.push_back(device.id);
@@ -50,15 +47,21 @@ void require_every_device(Review& review) {
 
 }  // namespace
 
+bool involves(const Result& result, const DeviceInfo& device) {
+  return result.device == device.id || result.params.text(param::peer) == device.id ||
+         is_collective(result);
+}
+
 void account_for_evidence(Review& review) {
   if (!review.complete) review.gaps.push_back({"incomplete", "the run is incomplete"});
+  add_undecided(review, "busy_host", "the host was too busy to judge",
+                [](const JudgedCase& it) { return it.host_in_the_way; });
   add_undecided(review, "undecided_loss", "a loss of a quarter or more stays undecided",
-                has_large_loss);
+                [](const JudgedCase& it) { return has_large_loss(it) && !it.host_in_the_way; });
   add_undecided(review, "unconfirmed", "a slowdown can be neither confirmed nor cleared",
-                [](const JudgedCase& it) { return it.unsettled && !has_large_loss(it); });
-  add_undecided(review, "busy_host", "the host was too busy to judge", [](const JudgedCase& it) {
-    return it.shares_drift && !it.unsettled && !has_large_loss(it);
-  });
+                [](const JudgedCase& it) {
+                  return it.unsettled && !has_large_loss(it) && !it.host_in_the_way;
+                });
   require_every_device(review);
 
   for (const JudgedCase& it : review.cases) review.could_see(it.catchable);

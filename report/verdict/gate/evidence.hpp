@@ -11,4 +11,7 @@ void account_for_evidence(Review& review);
 /// For `--strict`: now it is.
 void require_every_case(Review& review);
 
+/// A copy counts for both its cards, and a collective for all.
+bool involves(const Result& result, const DeviceInfo& device);
+
 }  // namespace gpubench::gate

@@ -34,8 +34,23 @@ JudgedCase by_evidence(JudgedCase judged, const Evidence& evidence) {
   const double catchable = loss_of(-evidence.catchable(tolerated), better);
   judged.catchable = catchable;
   judged.unsettled = evidence.unsettled;
-  judged.new_value = judged.old_value.value_or(0) * (1 + change_of(-evidence.loss, better));
+  judged.new_value =
+      judged.old_value.value_or(0) * (1 + change_of(-evidence.loss - evidence.explained, better));
+  judged.awaits_host = evidence.awaits_host;
   if (evidence.slower) return with_verdict(judged, CaseVerdict::slower);
+  if (evidence.host_in_the_way) {
+    judged.host_in_the_way = true;
+    return with_verdict(judged, CaseVerdict::inconclusive,
+                        "the host was busy, or not as fast or slow as in the baseline");
+  }
+  if (evidence.explained > threshold) {
+    return with_verdict(judged, CaseVerdict::same,
+                        "the host is slower by as much, without the driver");
+  }
+  if (evidence.unsettled && evidence.alarms == 1 && judged.subject.rounds.size() == 1) {
+    return with_verdict(judged, CaseVerdict::inconclusive,
+                        "one run is too few for noise with such outliers");
+  }
   if (evidence.alarms > 1 || evidence.loss > threshold) {
     return with_verdict(judged, CaseVerdict::inconclusive,
                         "slower in some runs, and not in others");
@@ -48,7 +63,7 @@ JudgedCase by_evidence(JudgedCase judged, const Evidence& evidence) {
                         evidence.alarms > 0 ? "one run was slow, and the others were not" : "");
   }
   if (std::min(evidence.loss, evidence.drift) > std::max(tolerated, large_loss)) {
-    judged.shares_drift = true;
+    judged.host_in_the_way = true;
     return with_verdict(judged, CaseVerdict::inconclusive,
                         "other noisy cases lost " +
                             share_text(loss_of(-evidence.drift, Better::higher)) +
@@ -126,6 +141,9 @@ JudgedCase judge_case(const Result* old, const Result& now, const CasePolicy& te
     return with_verdict(judged, CaseVerdict::inconclusive,
                         "its unit, or whether higher is better, differs from the baseline's");
   }
+  const std::string digest = now.details.text("digest");
+  const std::string old_digest = old->details.text("digest");
+  judged.bits_changed = !digest.empty() && !old_digest.empty() && digest != old_digest;
   judged.error_is_unknown = old->details.number("error") && !now.details.number("error");
   judged = judge_speed(std::move(judged), *old, test);
   judged.unsettled = judged.unsettled || lead_under_floor(now, terms) == 0;
@@ -255,6 +273,7 @@ Review judge(const Run& old, const Run& now, const Policy& policy, const LossTes
         counted(left_out, "case")));
   }
   verdict.warnings = warnings_of(verdict);
+  note_changed_bits(verdict);
   add_new_faults(verdict, old, now, pairs);
   add_failing_cases(verdict);
   account_for_evidence(verdict);

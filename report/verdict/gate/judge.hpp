@@ -26,6 +26,11 @@ struct Evidence {
   bool unsettled = false;     ///< Further runs could still confirm a loss, or clear it.
   double drift = 0;           ///< The loss that other cases share, which may be the machine's.
 
+  double lone_alarm = 0;  ///< Where noise has heavy tails, the loss that a single run must show.
+  double explained = 0;   ///< What was measured beyond `loss`, and is put down to the host.
+  bool host_in_the_way = false;  ///< It was too busy, or too changed, for a loss to be decided.
+  bool awaits_host = false;      ///< In the last run it was not as in the baseline.
+
   /// The smallest true loss that is called slower 95 times in 100.
   double catchable(double tolerated_loss) const;
 };

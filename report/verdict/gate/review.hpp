@@ -32,9 +32,11 @@ struct JudgedCase {
   std::optional<double> catchable;  ///< The smallest loss that would almost surely be caught.
   double tolerance = 0;
   bool device_is_gone = false;
-  bool unsettled = false;     ///< Further runs could still change its verdict.
-  bool shares_drift = false;  ///< Other noisy cases lost as much, as on a busy host.
+  bool unsettled = false;        ///< Further runs could still change its verdict.
+  bool host_in_the_way = false;  ///< By its control or pressure, or as other noisy cases lost too.
+  bool awaits_host = false;      ///< A further run should give the host time to calm down.
   bool method_changed = false;
+  bool bits_changed = false;             ///< Those of its results on fixed inputs.
   std::optional<double> across_methods;  ///< Then its change, which decides nothing.
   bool error_is_unknown = false;  ///< The old side records a GEMM's error, and the new does not.
   std::string reason;

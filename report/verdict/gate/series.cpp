@@ -4,6 +4,7 @@
 
 #include "core/statistics.hpp"
 #include "report/read/merge.hpp"
+#include "report/verdict/gate/host_state.hpp"
 #include "report/verdict/gate/symptoms.hpp"
 
 namespace gpubench::gate {
@@ -17,6 +18,7 @@ void add_run(Result& series, Result again) {
     series.reject(again.status, again.reason);
   } else if (series.status == Status::ok && again.method == series.method) {
     record_symptoms(series, again.details);
+    record_host_state(series, again.details);
     series.rounds.push_back({*again.value});
     series.value = estimate_from_rounds(series.rounds).value;
   }

@@ -7,12 +7,17 @@
 #include <map>
 #include <numeric>
 
+#include <fmt/core.h>
+#include <numbers>
 #include "core/statistics.hpp"
+#include "core/text.hpp"
 #include "report/matching/model.hpp"
 #include "report/verdict/gate/confirmation.hpp"
 #include "report/verdict/gate/drift.hpp"
 #include "report/verdict/gate/environment.hpp"
+#include "report/verdict/gate/host_state.hpp"
 #include "report/verdict/gate/series.hpp"
+#include "suites/harness/catalogue.hpp"
 
 namespace gpubench::gate {
 namespace {
@@ -26,6 +31,8 @@ constexpr double suite_false_alarms = 0.005;
 
 /// With fewer cases, a fitted slope is mostly chance, and the variances are taken as proportional.
 constexpr std::size_t least_cases_for_slope = 10;
+
+constexpr std::size_t least_cases_for_tails = 30;
 
 /// The usual cut for a modified z-score (Iglewicz and Hoaglin, 1993).
 constexpr double outlier_sigmas = 3.5;
@@ -53,7 +60,7 @@ struct VariancePrior {
   double scale = 0;    ///< The logarithm of the variance between runs is this ...
   double slope = 1;    ///< ... plus so many times that of the variance between rounds.
   double freedom = 0;  ///< How many runs the prediction is worth.
-
+  bool has_heavy_tails = false;
   double variance_of(const Result& result) const {
     return std::exp(scale + slope * std::log(variance_named(result, "round_spread")));
   }
@@ -100,7 +107,11 @@ VariancePrior fit_prior(const Baseline& baseline, bool one_round) {
   // Solves trigamma(freedom / 2) = unexplained, to within 2%.
   const double unexplained = variance(runs) - trigamma(half);
   while (trigamma(freedom / 2) < unexplained) freedom *= 0.98;
-  return {mean(runs) + digamma(freedom / 2) - std::log(freedom / 2), slope, freedom};
+  // Outliers scatter the cases' variances by more than Gaussian noise does. The bar is two standard
+  // errors of that scatter.
+  const double chance = 2 * trigamma(half) * std::sqrt(2.5 / static_cast<double>(runs.size()));
+  return {mean(runs) + digamma(freedom / 2) - std::log(freedom / 2), slope, freedom,
+          runs.size() >= least_cases_for_tails && unexplained > chance};
 }
 
 }  // namespace
@@ -110,6 +121,7 @@ std::vector<Evidence> expected_noise(const Baseline& baseline) {
   const VariancePrior of_several = fit_prior(baseline, false);
   const auto judged = std::ranges::count_if(baseline.run.results, has_direction);
   const double tail = suite_false_alarms / std::max(static_cast<double>(judged), 1.0);
+  const double heavy_t = t_beyond(tail, 3) / std::numbers::sqrt3;  // In standard deviations.
   std::map<double, std::pair<double, double>> t_by_freedom;  // Quantiles are slow, and few differ.
 
   std::vector<Evidence> all;
@@ -126,19 +138,55 @@ std::vector<Evidence> expected_noise(const Baseline& baseline) {
     const double freedom = own_freedom + (apart ? 0 : prior.freedom);
     const auto [t, is_new] = t_by_freedom.try_emplace(freedom);
     if (is_new) t->second = {t_beyond(0.05, freedom), t_beyond(tail, freedom)};
-    all.push_back(
-        {.noise = noise, .margin = noise * t->second.first, .alarm = noise * t->second.second});
+    all.push_back({.noise = noise,
+                   .margin = noise * t->second.first,
+                   .alarm = noise * t->second.second,
+                   .lone_alarm = prior.has_heavy_tails ? noise * heavy_t : 0});
   }
   return all;
+}
+
+std::vector<std::optional<double>> catchable_shares(const Baseline& baseline) {
+  const std::vector<Evidence> noise = expected_noise(baseline);
+  std::vector<std::optional<double>> shares(noise.size());
+  for (std::size_t i = 0; i < noise.size(); ++i) {
+    const Result& result = baseline.run.results[i];
+    if (!has_direction(result)) continue;
+    const double tolerated = tolerated_loss(Policy{}.tolerance, result.better);
+    shares[i] = loss_of(-noise[i].catchable(tolerated), result.better);
+  }
+  return shares;
+}
+
+std::string weakness_of(const Baseline& baseline) {
+  const std::vector<std::optional<double>> shares = catchable_shares(baseline);
+  std::vector<std::pair<double, const Result*>> weak;
+  for (std::size_t i = 0; i < shares.size(); ++i) {
+    const double share = shares[i].value_or(0);
+    if (share >= 0.25 && is_key_figure(baseline.run.results[i])) {
+      weak.emplace_back(share, &baseline.run.results[i]);
+    }
+  }
+  if (weak.empty()) return "";
+  const auto [share, worst] = std::ranges::max(weak);
+  return fmt::format(
+      "The baseline is too noisy to be sure of a loss under a quarter in {}. In {} on {} it takes "
+      "{}. Record it again on an idle machine.",
+      counted(weak.size(), "key figure"), describe(*worst), worst->device, share_text(share));
 }
 
 Review judge_against(const Baseline& baseline, const Run& series, const Policy& policy) {
   const std::vector<Evidence> expected = with_drift(expected_noise(baseline), baseline, series);
   const auto test = [&](const Result& old, const Result& now, double tolerated) {
-    return weigh_runs(expected.at(&old - baseline.run.results.data()), baseline, old,
-                      losses_of(old, now), tolerated);
+    const Evidence& noise = expected.at(&old - baseline.run.results.data());
+    return weigh_beside_control(old, now, tolerated, [&](std::vector<double> losses) {
+      return weigh_runs(noise, baseline, old, std::move(losses), tolerated);
+    });
   };
   Review verdict = judge(baseline.run, series, policy, test);
+  if (const std::string warning = weakness_of(baseline); !warning.empty()) {
+    verdict.warnings.insert(verdict.warnings.begin(), warning);
+  }
   for (const DevicePair& pair : pair_devices(baseline.run.devices, series.devices)) {
     // A pool keeps no UUID that could vouch for a new name.
     if (pair.is_other_model() ||

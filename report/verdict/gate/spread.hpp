@@ -14,6 +14,12 @@ constexpr std::size_t most_runs = 21;
 /// For each case of the baseline, the evidence of a run that hits it exactly.
 std::vector<Evidence> expected_noise(const Baseline& baseline);
 
+/// For each case that measures a speed, the smallest loss that is caught at the usual tolerance.
+std::vector<std::optional<double>> catchable_shares(const Baseline& baseline);
+
+/// A warning, when only a gross loss would be caught in some key figure. Otherwise empty.
+std::string weakness_of(const Baseline& baseline);
+
 /// `series` holds a run, and the further runs of its suspects.
 Review judge_against(const Baseline& baseline, const Run& series, const Policy& policy);
 

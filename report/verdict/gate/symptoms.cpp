@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include "report/verdict/gate/host_state.hpp"
 
 namespace gpubench::gate {
 namespace {
@@ -49,10 +50,11 @@ void keep_worst_symptoms(Fields& kept, const Fields& seen) {
 }
 
 void record_symptoms(Result& series, const Fields& seen) {
-  for (const char* name : {"stall_seconds", "leak_bytes"}) {
-    series.trace[name].push_back(seen.number(name).value_or(0));
+  series.trace["leak_bytes"].push_back(seen.number("leak_bytes").value_or(0));
+  if (!was_starved(seen)) {
+    series.trace["stall_seconds"].push_back(seen.number("stall_seconds").value_or(0));
+    series.trace["timer_fault"].push_back(seen.text("timer_fault").empty() ? 0 : 1);
   }
-  series.trace["timer_fault"].push_back(seen.text("timer_fault").empty() ? 0 : 1);
   keep_worst_symptoms(series.details, seen);
 }
 

@@ -36,6 +36,18 @@ class CaseList {
 
 }  // namespace
 
+void note_changed_bits(Review& verdict) {
+  CaseList changed;
+  for (const JudgedCase& judged : verdict.cases) {
+    if (judged.bits_changed) changed.add(judged.subject);
+  }
+  if (changed.empty()) return;
+  verdict.add_note(
+      fmt::format("The results of {} changed in their last bits. They are within the error bound, "
+                  "but a training run will not repeat bit for bit.",
+                  changed.text()));
+}
+
 std::vector<std::string> warnings_of(const Review& verdict) {
   CaseList wrong;
   CaseList failed;

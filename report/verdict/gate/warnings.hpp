@@ -8,4 +8,7 @@ namespace gpubench::gate {
 /// changed methods, errors that the new side does not record.
 std::vector<std::string> warnings_of(const Review& verdict);
 
+/// Of the cases whose digest differs from the old side's.
+void note_changed_bits(Review& verdict);
+
 }  // namespace gpubench::gate

@@ -84,6 +84,17 @@ TEST_F(Fleet, OwesWhatWasExpectedOfTheNetworkAndWhenStrictEveryKeyCase) {
             "expectation_unchecked");
 }
 
+TEST_F(Fleet, ANodeThatKeptItsOldDriverIsBad) {
+  judge({}, [](int node, gpubench::Run& run) {
+    run.devices[0].driver = node == 3 ? "570.1" : "580.65.06";
+    if (node == 4) run.devices[0].driver.clear();
+  });
+  const fleet::Review expecting = fleet::review_fleet(census, {.drivers = {"580.65"}});
+  EXPECT_THAT(expecting.bad, ElementsAre("n3"));
+  EXPECT_THAT(expecting.unjudged, ElementsAre("n4"));
+  EXPECT_THAT(fleet::review_fleet(census, {.drivers = {"580", "570"}}).bad, IsEmpty());
+}
+
 TEST_F(Fleet, NamesAllSlowNodesAmongThousandsAndNoOthers) {
   fleet::Hosts slow;
   judge({.nodes = 2000, .cases = 6}, [&](int node, gpubench::Run& run) {

@@ -38,6 +38,36 @@ class Gate : public test::Program {
   const std::string lenient = " --tolerance 99.999% -o verdict.json";
 };
 
+TEST_F(Gate, ABaselineThatLacksACardIsSavedAndInconclusive) {
+  for (NamedRun& named : five_runs()) {
+    named.run.results.resize(peer);
+    folder.write(named.name + ".json", gpubench::to_json(named.run));
+  }
+  const test::Outcome outcome = shell("gpubench baseline --from run?.json -o base.json");
+  EXPECT_EQ(outcome.exit, 4);
+  EXPECT_THAT(outcome.err, HasSubstr("no figure of cuda:1"));
+  EXPECT_THAT(folder.read("base.json"), HasSubstr("spread"));
+}
+
+TEST_F(Gate, NotesOtherBitsAndFailsWrongOnes) {
+  ASSERT_EQ(
+      shell("gpubench baseline driver.maths -d opencl -p brief.toml --runs 2 -o base.json").exit,
+      0);
+  EXPECT_THAT(folder.read("base.json"), HasSubstr("control_seconds"));
+  const auto checked_with = [&](const char* fault) {
+    return shell(with_faults(fault) + " gpubench check base.json" + lenient);
+  };
+  EXPECT_THAT(checked_with("none").out, testing::Not(HasSubstr("last bits")));
+  checked_with("rough_exp");
+  EXPECT_THAT(folder.read("verdict.json"), HasSubstr("last bits"));
+  EXPECT_EQ(checked_with("wrong_exp").exit, 1);
+}
+
+TEST_F(Gate, ASlowCompilerShowsInItsCase) {
+  ASSERT_EQ(measure("driver.compile", with_faults("slow_compiler=0.3")).exit, 0);
+  EXPECT_GE(saved("driver.compile").value, 0.3e9);
+}
+
 TEST_F(Gate, JudgesAStoredRunWithNoDeviceInEveryFormat) {
   store_baseline();
   EXPECT_EQ(check_stored(made_up(), "baselines/a.json --strict").exit, 0);

@@ -134,7 +134,10 @@ TEST(Simulation, MeasuringAgainCuresHeavyTailsAndTwoHumps) {
         {"0.2% to 20% two-humped noise", Shape::two_humped, 0.002, 0.2, true}}) {
     EXPECT_LE(alarm_rate(scenario), 0.01) << scenario.name;
   }
-  EXPECT_GT(alarm_rate({"2% heavy-tailed noise", Shape::heavy_tailed, 0.02, 0.02}), 0.01);
+}
+
+TEST(Simulation, OneRunWithHeavyTailsIsLeftOpen) {
+  EXPECT_LE(alarm_rate({"2% heavy-tailed noise", Shape::heavy_tailed, 0.02, 0.02}), 0.06);
 }
 
 TEST(Simulation, FurtherRunsRarelyRaiseAnAlarm) {

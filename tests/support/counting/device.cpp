@@ -186,15 +186,33 @@ DeviceInfo h100(int index) {
           .max_unit_threads = 2048,
           .block_shared_bytes = 227 * KiB,
           .unit_shared_bytes = 228 * KiB,
-          .features = {Feature::fp64, Feature::fp16, Feature::graphs, Feature::peer_access,
-                       Feature::cycle_clock, Feature::warp_exchange, Feature::mapped_memory,
-                       Feature::managed_memory, Feature::managed_prefetch, Feature::async_copy,
-                       Feature::mma_sm70, Feature::mma_sm75, Feature::mma_sm80, Feature::mma_sm90,
-                       Feature::tensor_fp64, Feature::nvlink},
+          .features = {Feature::fp64, Feature::fp16, Feature::framework_calls, Feature::graphs,
+                       Feature::peer_access, Feature::cycle_clock, Feature::warp_exchange,
+                       Feature::mapped_memory, Feature::managed_memory, Feature::managed_prefetch,
+                       Feature::async_copy, Feature::mma_sm70, Feature::mma_sm75, Feature::mma_sm80,
+                       Feature::mma_sm90, Feature::tensor_fp64, Feature::nvlink},
           .gemm_libraries = {{.name = "cublaslt",
                               .types = {"fp64", "fp32", "tf32", "fp16", "bf16", "fp8", "int8"}}},
           .collective_library = {{.name = "nccl"}}};
 }
+
+class CountedCall final : public PreparedCall {
+ public:
+  explicit CountedCall(DriverCall call) : call_{call} {}
+
+  void make() override {
+    const bool maps = call_ == DriverCall::map_memory || call_ == DriverCall::open_ipc ||
+                      call_ == DriverCall::load_module;
+    const double seconds = maps ? allocation_seconds : enqueue_seconds;
+    spend(call_ == DriverCall::compile ? compile_seconds : seconds);
+  }
+
+  void undo() override {}
+  bool works() override { return true; }
+
+ private:
+  DriverCall call_;
+};
 
 class CountingDevice final : public Device {
  public:
@@ -226,6 +244,9 @@ class CountingDevice final : public Device {
 
   bool owns(const Buffer& /*buffer*/) override { return true; }
 
+  std::unique_ptr<PreparedCall> prepare(DriverCall call, Pointee /*pointee*/) override {
+    return std::make_unique<CountedCall>(call);
+  }
   const Kernel& kernel(const KernelSpec& spec) override {
     auto named = std::make_unique<NamedKernel>();
     named->spec = spec;

@@ -18,6 +18,7 @@ constexpr double collective_seconds = 20e-6;
 constexpr double enqueue_seconds = 3e-6;
 constexpr double wait_seconds = 5e-6;
 constexpr double allocation_seconds = 200e-6;
+constexpr double compile_seconds = 0.03;
 /// Of the host's fills and checks, from several threads.
 constexpr double host_speedup = 4;
 

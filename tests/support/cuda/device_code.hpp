@@ -12,6 +12,9 @@
 
 #include "tests/support/cuda/threads.hpp"
 
+// Device code has the overloads for float.
+using std::erf, std::exp, std::log, std::pow, std::sqrt,
+    std::tanh;  // NOLINT(google-global-names-in-headers)
 #undef __global__
 #undef __shared__
 #undef __launch_bounds__

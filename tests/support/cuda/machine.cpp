@@ -5,7 +5,9 @@
 #include <cstdlib>
 #include <sstream>
 
+#include <chrono>
 #include <string_view>
+#include <thread>
 #include "tests/support/cuda/runtime.hpp"
 
 namespace gpubench::standin {
@@ -59,6 +61,11 @@ LeakCheck leak_check;
 Machine& machine() {
   static Machine state = machine_from_environment();
   return state;
+}
+
+void delay_if_slow(const std::string& call) {
+  if (machine().slow_call != call) return;
+  std::this_thread::sleep_for(std::chrono::duration<double>{slow_call_seconds});
 }
 
 Runtime& runtime() {

@@ -94,11 +94,19 @@ struct Machine {
   unsigned char fabric_state = 0;  ///< NVML's number; 0 is a card with no NVSwitch.
   int fabric_status = 0;
 
+  bool has_newer_memory_calls = true;  ///< Pools, virtual memory and its shared handles.
+  bool misplaces_memory = false;  ///< Pointer queries lie, and a shared handle opens other memory.
+  bool miscompiles = false;
+  std::string slow_call;  ///< A function, or "compiler", that takes `slow_call_seconds`.
+  std::set<std::string> compiled_ptx;
+
   std::set<const void*> launched;  ///< Every kernel so far.
 };
 
 Machine& machine();
 
+constexpr double slow_call_seconds = 0.002;
+void delay_if_slow(const std::string& call);
 /// How many resources of each kind are held. A process that ends with any is aborted.
 std::map<std::string, int> held_resources();
 void count_resource(const std::string& kind, int change);

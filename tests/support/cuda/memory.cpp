@@ -168,6 +168,12 @@ cudaError_t cudaHostAlloc(void** address, std::size_t bytes, unsigned flags) {
 
 cudaError_t cudaFree(void* address) { return release(address, false); }
 
+cudaError_t cudaMallocAsync(void** address, std::size_t bytes, cudaStream_t /*stream*/) {
+  delay_if_slow("cudaMallocAsync");
+  return cudaMalloc(address, bytes);
+}
+
+cudaError_t cudaFreeAsync(void* address, cudaStream_t /*stream*/) { return cudaFree(address); }
 cudaError_t cudaFreeHost(void* address) { return release(address, true); }
 
 cudaError_t cudaMemGetInfo(std::size_t* free, std::size_t* total) {

@@ -99,6 +99,18 @@ cudaError_t cudaEventCreate(cudaEvent_t* event) {
   return runtime_call([&] { events.make(event, {runtime().current_device}); });
 }
 
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned /*flags*/) {
+  return cudaEventCreate(event);
+}
+
+cudaError_t cudaEventQuery(cudaEvent_t event) {
+  delay_if_slow("cudaEventQuery");
+  return runtime_call([&] {
+    const std::shared_ptr<Stamp>& record = events.at(event).last_record;
+    require(!record || record->has_value(), cudaErrorNotReady);
+  });
+}
+
 cudaError_t cudaEventDestroy(cudaEvent_t event) {
   events.destroy(event);
   return runtime().sticky_error;
@@ -151,6 +163,7 @@ cudaError_t cudaGraphDestroy(cudaGraph_t graph) {
 
 cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* executable, cudaGraph_t graph,
                                           unsigned long long /*flags*/) {
+  delay_if_slow("cudaGraphInstantiate");
   return runtime_call([&] { executables.make(executable, graphs.at(graph)); });
 }
 

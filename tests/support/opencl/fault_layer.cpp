@@ -291,6 +291,9 @@ cl_program create_program(cl_context context, cl_uint count, const char** source
   if (has_fault("unfused_fma")) {
     source = "#pragma OPENCL FP_CONTRACT OFF\n#undef fma\n#define fma(x, a, b) ((x) * (a) + (b))\n";
   }
+  if (has_fault("rough_exp")) source = "#undef exp\n#define exp(x) exp2((x) * M_LOG2E_F)\n";
+  if (has_fault("wrong_exp")) source = "#undef exp\n#define exp(x) exp2((x) * 1.44F)\n";
+  std::this_thread::sleep_for(std::chrono::duration<double>{number_of("slow_compiler")});
   for (cl_uint i = 0; i < count; ++i) {
     source.append(sources[i],
                   lengths != nullptr && lengths[i] > 0 ? lengths[i] : std::strlen(sources[i]));

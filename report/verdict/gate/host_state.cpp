@@ -1,0 +1,140 @@
+#include "report/verdict/gate/host_state.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/statistics.hpp"
+#include "report/verdict/gate/series.hpp"
+
+namespace gpubench::gate {
+namespace {
+
+/// A CPU device's own threads keep each other waiting for up to this share of their time.
+constexpr double idle_pressure = 0.3;
+constexpr double excess_pressure = 0.2;
+
+constexpr double quarter_loss = 0.288;  // As a logarithm.
+
+/// So many runs are given to a host to come back to its usual state.
+constexpr std::size_t patience = 6;
+
+double pressure_in(const Fields& details) {
+  return details.number("host_pressure").value_or(0) + details.number("stolen_share").value_or(0);
+}
+
+/// One run of a case. Both losses are logarithms.
+struct Observation {
+  double loss = 0;
+  double host_loss = 0;
+  bool is_busy = false;
+};
+
+std::vector<Observation> observations_of(const Result& old, const Result& series) {
+  const auto of_run = [&](const char* name, std::size_t run) {
+    const auto found = series.trace.find(name);
+    return found == series.trace.end() || run >= found->second.size() ? 0 : found->second[run];
+  };
+  const double usual = old.details.number("control_seconds").value_or(0);
+  const double most_pressure =
+      old.details.number("host_pressure").value_or(idle_pressure) + excess_pressure;
+  std::vector<Observation> runs;
+  for (const double loss : losses_of(old, series)) {
+    const double control = of_run("control_seconds", runs.size());
+    runs.push_back({loss, usual > 0 && control > 0 ? std::log(control / usual) : 0,
+                    of_run("host_pressure", runs.size()) > most_pressure});
+  }
+  return runs;
+}
+
+/// What is left of each loss, if a change of the host costs the case so many times as much. That
+/// never makes a gain of it.
+std::vector<double> unexplained(std::span<const Observation> runs, double factor) {
+  std::vector<double> losses;
+  losses.reserve(runs.size());
+  for (const Observation& run : runs) {
+    losses.push_back(run.loss -
+                     std::min(factor * std::abs(run.host_loss), std::max(run.loss, 0.0)));
+  }
+  return losses;
+}
+
+double median_of(std::span<const Observation> runs, double Observation::* member) {
+  std::vector<double> values;
+  values.reserve(runs.size());
+  for (const Observation& run : runs) values.push_back(run.*member);
+  return median(values);
+}
+
+/// How closely the case follows its control is unknown, and so only what is true either way
+/// decides. A case can lose twice what its control does, or even as the control gains: cores that
+/// lie further apart have more bandwidth together, and less each.
+Evidence weigh_on_other_host(std::span<const Observation> runs, double tolerated,
+                             const std::function<Evidence(std::vector<double>)>& weigh) {
+  const bool is_busy = std::ranges::any_of(runs, &Observation::is_busy);
+  const double measured = median_of(runs, &Observation::loss);
+  const double host_loss = median_of(runs, &Observation::host_loss);
+
+  Evidence evidence = weigh(unexplained(runs, 2));
+  evidence.slower = evidence.slower && !is_busy;
+  if (!evidence.slower) {
+    if (is_busy) {
+      evidence.loss = measured;
+    } else {
+      evidence.loss = host_loss < 0 ? measured - host_loss : median(unexplained(runs, 1));
+    }
+    const double bar = std::max(tolerated, std::min(evidence.alarm, large_loss));
+    // A case need not have gained what its control did.
+    const double gross =
+        host_loss < 0 ? quarter_loss : std::clamp(evidence.alarm, large_loss, quarter_loss);
+    evidence.alarms = 0;
+    evidence.host_in_the_way = evidence.loss > (is_busy ? bar : std::max(tolerated, gross));
+    evidence.unsettled = std::max(measured, evidence.loss) > bar &&
+                         runs.size() < (is_busy ? patience / 2 : patience);
+  }
+  evidence.explained = measured - evidence.loss;
+  return evidence;
+}
+
+}  // namespace
+
+void keep_host_state(Fields& kept, std::span<const Fields> runs) {
+  std::vector<double> controls;
+  std::vector<double> pressures;
+  for (const Fields& run : runs) {
+    const double seconds = run.number("control_seconds").value_or(0);
+    if (seconds <= 0) return;
+    controls.push_back(std::log(seconds));
+    pressures.push_back(pressure_in(run));
+  }
+  kept.set("control", runs.front().text("control"));
+  kept.set("control_seconds", std::exp(median(controls)));
+  kept.set("control_spread", robust_sigma(controls));
+  kept.set("host_pressure", median(pressures));
+}
+
+void record_host_state(Result& series, const Fields& seen) {
+  series.trace["control_seconds"].push_back(seen.number("control_seconds").value_or(0));
+  series.trace["host_pressure"].push_back(pressure_in(seen));
+}
+
+bool was_starved(const Fields& seen) { return pressure_in(seen) > idle_pressure + excess_pressure; }
+
+Evidence weigh_beside_control(const Result& old, const Result& series, double tolerated,
+                              const std::function<Evidence(std::vector<double>)>& weigh) {
+  const double band = std::max(large_loss, 3 * old.details.number("control_spread").value_or(0));
+  const auto is_usual = [&](const Observation& it) {
+    return !it.is_busy && std::abs(it.host_loss) <= band;
+  };
+  const std::vector<Observation> all = observations_of(old, series);
+  std::vector<Observation> usual = all;
+  std::erase_if(usual, std::not_fn(is_usual));
+
+  // A few runs that look usual among many that do not may well be as disturbed.
+  const bool has_enough = 3 * usual.size() >= all.size() || std::ssize(usual) >= confirming_lead;
+  Evidence evidence =
+      has_enough ? weigh(unexplained(usual, 0)) : weigh_on_other_host(all, tolerated, weigh);
+  evidence.awaits_host = !all.empty() && !is_usual(all.back());
+  return evidence;
+}
+
+}  // namespace gpubench::gate
