@@ -174,15 +174,15 @@ Exit keeping_metrics_current(const OutputOptions& options, const std::string& co
     Verdict verdict;
     const bool lacks_device = dynamic_cast<const NoDeviceError*>(&error) != nullptr;
     (lacks_device ? verdict.problems : verdict.gaps).emplace_back();
-    const std::string host_name = describe_host(host).name;
+    const std::string machine = describe_host(host).name;
     prometheus::Exposition metrics{command};
-    metrics.set_host(host_name);
+    metrics.set_host(machine);
     metrics.add_verdict(verdict);
     metrics.add_run(utc_now("%FT%TZ"), false, {});
-    for (const std::string& file : options.files) {
+    for (const std::string& name : options.files) {
       try {
-        if (lower_case(file).ends_with(".prom")) {
-          Draft{with_host(file, host_name)}.publish(metrics.text());
+        if (lower_case(name).ends_with(".prom")) {
+          Draft{with_host(name, machine)}.publish(metrics.text());
         }
       } catch (const UsageError& unwritten) {
         if (std::string_view{unwritten.what()} != error.what()) print_warning(unwritten.what());

@@ -95,8 +95,8 @@ Exit judge_this_machine(HealthOptions options) {
 }
 
 Exit judge_health(const HealthOptions& options) {
-  for (const std::string& spec : options.specs)
-    health::parse_expectation(spec);  // Before any work.
+  // A mistake in one is refused before any work.
+  for (const std::string& spec : options.specs) health::parse_expectation(spec);
   return options.stored.empty() ? judge_this_machine(options) : judge_stored_runs(options);
 }
 

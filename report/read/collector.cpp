@@ -95,11 +95,11 @@ void Collector::add(Result result) {
 }
 
 void Collector::add_gap(Problem gap) {
-  for (auto last = parts_.rbegin(); last != parts_.rend(); ++last) {
-    if (last->part.run.results.empty()) continue;
-    last->part.run.recorded.gaps.push_back(std::move(gap));
-    return;
+  Run* last = nullptr;
+  for (IndexedPart& it : parts_) {
+    if (!it.part.run.results.empty()) last = &it.part.run;
   }
+  if (last != nullptr) last->recorded.gaps.push_back(std::move(gap));
 }
 
 void Collector::warn(const std::string& text) {

@@ -40,6 +40,7 @@ class Gate:
         self.files = 0
         self.rows: defaultdict[str, Counter[str]] = defaultdict(Counter)
         self.seconds: defaultdict[str, list[float]] = defaultdict(list)
+
     def run(self, arguments: list[str], faults: str) -> str:
         """Gives the name of the file that the command wrote."""
         self.files += 1

@@ -159,6 +159,7 @@ std::vector<std::optional<double>> catchable_shares(const Baseline& baseline) {
 }
 
 std::string weakness_of(const Baseline& baseline) {
+  if (std::ranges::none_of(baseline.run.results, is_key_figure)) return "";
   const std::vector<std::optional<double>> shares = catchable_shares(baseline);
   std::vector<std::pair<double, const Result*>> weak;
   for (std::size_t i = 0; i < shares.size(); ++i) {

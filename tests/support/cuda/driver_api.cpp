@@ -30,8 +30,8 @@ CUresult driver_call(const char* name, const std::function<void()>& body) {
   return static_cast<CUresult>(status);
 }
 
-// NOLINTNEXTLINE(performance-no-int-to-ptr)
 std::uint32_t* word_at(unsigned long long address) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
   return reinterpret_cast<std::uint32_t*>(address);
 }
 
