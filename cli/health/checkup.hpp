@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "cli/setup/measure_options.hpp"
+#include "core/result.hpp"
 
 namespace gpubench {
 
