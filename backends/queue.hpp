@@ -30,7 +30,7 @@ class Queue : public Resource {
   virtual void write(std::span<const std::byte> source, const Buffer& target,
                      std::size_t offset) = 0;
   virtual void read(const Buffer& source, std::size_t offset, std::span<std::byte> target) = 0;
-  /// `target` may belong to another device of the same driver. With Feature::peer_access, so may
+  /// `target` may belong to another device of the same driver. With direct access to it, so may
   /// `source`.
   virtual void copy(const Region& source, const Buffer& target, std::size_t offset) = 0;
   virtual void launch(const Kernel& kernel, const Grid& grid,

@@ -76,5 +76,20 @@ if(GPUBENCH_SHARED_CUDART)
 else()
   set(GPUBENCH_CUDART CUDA::cudart_static)
 endif()
+# Hopper's and Blackwell's own tensor instructions, each of which has a target to itself.
+find_path(CUTLASS_INCLUDE_DIR cute/arch/tmem_allocator_sm100.hpp
+  HINTS ENV GPUBENCH_CUTLASS ENV CONDA_PREFIX PATH_SUFFIXES include NO_CMAKE_FIND_ROOT_PATH)
+if(NOT CUTLASS_INCLUDE_DIR)
+  message(NOTICE "gpubench: leaving out wgmma and tcgen05, the full rate of an H100's and a B200's "
+    "tensor cores, because there are no headers of CUTLASS 4. Name their prefix in GPUBENCH_CUTLASS.")
+else()
+  set(GPUBENCH_CUTE_FORMS wgmma)
+  set(GPUBENCH_CUTE_TARGETS 90a)
+  if(supported MATCHES "sm_100\n")
+    list(APPEND GPUBENCH_CUTE_FORMS tcgen05)
+    list(APPEND GPUBENCH_CUTE_TARGETS 100a)
+  endif()
+endif()
+
 set(GPUBENCH_HAS_CUDA ON)
 message(STATUS "gpubench: CUDA ${release}, for architectures ${CMAKE_CUDA_ARCHITECTURES}")

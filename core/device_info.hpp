@@ -27,6 +27,7 @@ enum class Feature : std::uint8_t {
   managed_prefetch,  ///< It also moves them on request.
   graphs,            ///< Recorded launches can be replayed.
   peer_access,       ///< Direct access to other devices can be switched on and off.
+  peer_copies,       ///< The same for copies alone: kernels cannot reach a peer.
   cycle_clock,       ///< Kernels can read a cycle counter and their multiprocessor's id.
   warp_exchange,     ///< Shuffles and votes.
   no_compiler,       ///< Its kernels come only from bitstreams.
@@ -35,7 +36,14 @@ enum class Feature : std::uint8_t {
   mma_sm70,          ///< Tensor cores, with the `mma.sync` instructions of Volta ...
   mma_sm75,          ///< ... and those that Turing added,
   mma_sm80,          ///< Ampere,
+  mma_sm89,          ///< Ada,
   mma_sm90,          ///< and Hopper.
+  wgmma,             ///< Hopper's instructions for a group of four warps.
+  tcgen05,           ///< Those of data-centre Blackwell.
+  mfma,              ///< AMD's matrix cores, from CDNA 2 on ...
+  mfma_gfx942,       ///< ... with the 8-bit instructions that CDNA 3 added.
+  wmma,              ///< Those of RDNA 3 ...
+  wmma_gfx12,        ///< ... with the fp8 that RDNA 4 added.
   tensor_fp64,       ///< The tensor cores have fp64 units of their own.
   nvlink,            ///< NVLink joins it to every other card.
   watchdog,          ///< It serves a display, whose system stops a kernel that runs for seconds.
@@ -43,10 +51,12 @@ enum class Feature : std::uint8_t {
 };
 constexpr auto names_of(Feature /*tag*/) {
   return std::array{
-      "fp64",         "fp16",        "mapped_memory", "managed_memory", "managed_prefetch",
-      "graphs",       "peer_access", "cycle_clock",   "warp_exchange",  "no_compiler",
-      "lazy_buffers", "async_copy",  "mma_sm70",      "mma_sm75",       "mma_sm80",
-      "mma_sm90",     "tensor_fp64", "nvlink",        "watchdog",       "framework_calls"};
+      "fp64",        "fp16",         "mapped_memory",  "managed_memory", "managed_prefetch",
+      "graphs",      "peer_access",  "peer_copies",    "cycle_clock",    "warp_exchange",
+      "no_compiler", "lazy_buffers", "async_copy",     "mma_sm70",       "mma_sm75",
+      "mma_sm80",    "mma_sm89",     "mma_sm90",       "wgmma",          "tcgen05",
+      "mfma",        "mfma_gfx942",  "wmma",           "wmma_gfx12",     "tensor_fp64",
+      "nvlink",      "watchdog",     "framework_calls"};
 }
 
 /// A PCIe link. Zero stands for unknown.
@@ -207,6 +217,7 @@ struct DeviceInfo {
   Conditions conditions;
 
   bool has(Feature feature) const { return std::ranges::count(features, feature) > 0; }
+  bool copies_directly() const { return has(Feature::peer_access) || has(Feature::peer_copies); }
   /// Whether kernels run on CPU cores, and so want long contiguous runs instead of many threads.
   bool is_cpu() const { return kind == DeviceKind::cpu; }
   bool is_real_accelerator() const { return !is_cpu() && !emulated; }

@@ -64,7 +64,8 @@ inline constexpr BenchmarkName
     driver_compile{"driver.compile"}, driver_gemm{"driver.gemm"}, driver_maths{"driver.maths"};
 inline constexpr BenchmarkName
     compute_peak{"compute.peak"}, compute_intensity{"compute.intensity"},
-    compute_tensor{"compute.tensor"}, compute_units{"compute.units"};
+    compute_tensor{"compute.tensor"}, compute_units{"compute.units"},
+    compute_screen{"compute.screen"};
 inline constexpr BenchmarkName
     gemm_square{"gemm.square"}, gemm_shapes{"gemm.shapes"}, gemm_transformer{"gemm.transformer"},
     gemm_sustained{"gemm.sustained"}, gemm_burst{"gemm.burst"};
@@ -82,7 +83,8 @@ inline constexpr ParamName
 inline constexpr ParamName
     type{"type"}, flops_per_byte{"flops_per_byte"}, impl{"impl"}, m{"m"}, n{"n"}, k{"k"},
     seconds{"seconds"}, layers{"layers"}, hidden{"hidden"}, heads{"heads"}, sequence{"sequence"},
-    batch{"batch"}, tensor_parallel{"tensor_parallel"}, accumulation{"accumulation"};
+    batch{"batch"}, tensor_parallel{"tensor_parallel"}, accumulation{"accumulation"},
+    units{"units"}, pulse{"pulse"};
 inline constexpr ParamName
     model{"model"}, kv_heads{"kv_heads"}, head_size{"head_size"}, feed_forward{"feed_forward"},
     gated{"gated"}, experts{"experts"}, active_experts{"active_experts"},

@@ -52,6 +52,18 @@ constexpr NumberType product_type(NumberType type) {
   return type;
 }
 
+/// Half the spacing of the type's numbers at 1. Zero for a type that holds no rounded sum.
+constexpr double unit_roundoff(NumberType type) {
+  switch (type) {
+    case NumberType::fp64: return 0x1p-53;
+    case NumberType::fp32: return 0x1p-24;
+    case NumberType::tf32: return 0x1p-10;  // Its inputs may be cut off instead of rounded.
+    case NumberType::fp16: return 0x1p-11;
+    case NumberType::bf16: return 0x1p-8;
+    default: return 0;
+  }
+}
+
 /// Stores the nearest value of `type` at `element`. `value` must be within the type's range.
 void store_number(NumberType type, double value, std::byte* element);
 double load_number(NumberType type, const std::byte* element);

@@ -63,6 +63,8 @@ struct Result {
   /// For a direct copy between two devices that the driver does not allow.
   void skip_for_no_peer_access();
   bool lacks_peer_access() const;
+  /// Its kernel has run on no card of this kind yet, so its speed is shown and not judged.
+  bool is_untried() const { return details.text("untried") == "true"; }
   /// The parameters that all points of its sweep share.
   Fields setting() const { return params.without(sweep); }
 

@@ -75,19 +75,7 @@ void* cublaslt_function(const char* name) {
   return function;
 }
 
-GemmLibraryInfo describe_cublaslt(int ordinal) {
-  GemmLibraryInfo info{.name = "cublaslt", .types = {"fp64", "fp32"}};
-  // Older cards lack these types. cuBLASLt would quietly compute some of them in fp32.
-  const int capability = capability_of(ordinal);
-  for (const auto& [type, since] : {std::pair{"tf32", 80},
-                                    {"fp16", 53},
-                                    {"bf16", 80},
-                                    {"fp8", 89},
-                                    {"int8", 61},
-                                    {"mxfp8", 100},
-                                    {"nvfp4", 100}}) {
-    if (capability >= since) info.types.emplace_back(type);
-  }
+GemmLibraryInfo describe_cublaslt(GemmLibraryInfo info) {
   try {
     const std::size_t version = CUBLASLT(cublasLtGetVersion)();
     info.version = fmt::format("{}.{}.{}", version / 10000, version / 100 % 100, version % 100);

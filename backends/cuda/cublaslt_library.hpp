@@ -18,7 +18,8 @@ const std::optional<SharedLibrary>& cublaslt_library();
 /// Where it was looked for, and what was passed over. Empty when it was found.
 LibrarySearch failed_cublaslt_search();
 
-GemmLibraryInfo describe_cublaslt(int ordinal);
+/// Adds its version, or why it cannot be used. That takes loading it.
+GemmLibraryInfo describe_cublaslt(GemmLibraryInfo info);
 
 /// A function of the library. Throws Skip when there is no library, or it lacks the function.
 void* cublaslt_function(const char* name);

@@ -5,12 +5,11 @@
 #include <bit>
 
 #include "backends/cuda/check.hpp"
+#include "backends/cuda/loaded_kernel.hpp"
 #include "backends/host/pci.hpp"
 #include "backends/host/shared_library.hpp"
 #include "core/system.hpp"
 #include "core/text.hpp"
-#include "kernels/cuda/compiled.hpp"
-
 namespace gpubench::cuda {
 namespace {
 
@@ -35,6 +34,21 @@ std::optional<int> closest_numa_node([[maybe_unused]] int ordinal) {
   return std::nullopt;
 }
 
+/// Older cards lack some types. cuBLASLt would quietly compute those in fp32.
+GemmLibraryInfo cublaslt_types(int capability) {
+  GemmLibraryInfo info{.name = "cublaslt", .types = {"fp64", "fp32"}};
+  for (const auto& [type, since] : {std::pair{"tf32", 80},
+                                    {"fp16", 53},
+                                    {"bf16", 80},
+                                    {"fp8", 89},
+                                    {"int8", 61},
+                                    {"mxfp8", 100},
+                                    {"nvfp4", 100}}) {
+    if (capability >= since) info.types.emplace_back(type);
+  }
+  return info;
+}
+
 /// CUDA has no query for tensor cores.
 void add_tensor_features(DeviceInfo& info, int capability) {
   // The small Turing chips have none, and run their instructions on the fp16 units.
@@ -47,6 +61,16 @@ void add_tensor_features(DeviceInfo& info, int capability) {
                                        {Feature::mma_sm80, 80},
                                        {Feature::mma_sm90, 90}}) {
     if (compiled >= since) info.features.push_back(feature);
+  }
+  if (compiled >= 89 && CUDART_VERSION >= 12040) info.features.push_back(Feature::mma_sm89);
+  const auto is_built = [](std::string_view name) {
+    return std::ranges::count(compiled_kernels(), name, &kernels::CompiledKernel::name) > 0;
+  };
+  if (capability == 90 && is_built("multiply_by_wgmma<bf16>")) {
+    info.features.push_back(Feature::wgmma);
+  }
+  if (capability == 100 && is_built("multiply_by_tcgen05<bf16>")) {
+    info.features.push_back(Feature::tcgen05);
   }
   // The other chips take fp64 instructions too, and run them at the rate of their few fp64 lanes.
   if (capability == 80 || capability == 90 || capability == 100) {
@@ -153,8 +177,8 @@ DeviceInfo describe_device(int ordinal) {
   if (attribute(cudaDevAttrComputeCapabilityMajor) >= 8) {
     info.features.push_back(Feature::async_copy);
   }
-  add_tensor_features(info, 10 * attribute(cudaDevAttrComputeCapabilityMajor) +
-                                attribute(cudaDevAttrComputeCapabilityMinor));
+  add_tensor_features(info, capability_of(ordinal));
+  info.gemm_libraries = {cublaslt_types(capability_of(ordinal))};
   return info;
 }
 

@@ -183,7 +183,7 @@ class CudaDriver final : public Driver {
       info.lacks_multicast = lacks_multicast(index);
     }
     info.lacks_peer_path = lacks_peer_path(index, device_count());
-    info.gemm_libraries = {describe_cublaslt(index)};
+    info.gemm_libraries = {describe_cublaslt(info.gemm_libraries.at(0))};
     info.collective_library = describe_nccl();
     return info;
   }

@@ -17,8 +17,22 @@ void LoadedKernel::reserve_shared(std::size_t bytes) {
   reserved_shared = bytes;
 }
 
+const std::vector<kernels::CompiledKernel>& compiled_kernels() {
+  static const auto all = [] {
+    std::vector<kernels::CompiledKernel> joined = kernels::common_kernels();
+#ifdef GPUBENCH_HAS_wgmma
+    std::ranges::copy(kernels::wgmma_kernels(), std::back_inserter(joined));
+#endif
+#ifdef GPUBENCH_HAS_tcgen05
+    std::ranges::copy(kernels::tcgen05_kernels(), std::back_inserter(joined));
+#endif
+    return joined;
+  }();
+  return all;
+}
+
 Kernel load_kernel(const std::string& name) {
-  const auto& all = kernels::compiled_kernels();
+  const auto& all = compiled_kernels();
   const auto found = std::ranges::find(all, name, &kernels::CompiledKernel::name);
   if (found == all.end()) throw std::logic_error{name + " is not in kernels/cuda/compiled.cu"};
   auto loaded = std::make_unique<LoadedKernel>();

@@ -20,4 +20,7 @@ struct LoadedKernel final : Resource {
 /// Onto the current device, by its name in kernels/cuda/compiled.cu.
 Kernel load_kernel(const std::string& name);
 
+/// All that this build has.
+const std::vector<kernels::CompiledKernel>& compiled_kernels();
+
 }  // namespace gpubench::cuda

@@ -161,11 +161,40 @@ bool PciDevice::drives_display() const {
   return false;
 }
 
+std::int64_t PciDevice::amd_cache_bytes() const {
+  const auto property = [](const fs::path& folder, std::string_view name) {
+    const std::string value = value_of_key(read_system_file(folder / "properties"), name, ' ');
+    return static_cast<unsigned>(parse_number(value).value_or(0));
+  };
+  std::int64_t largest = 0;
+  for (const fs::path& node : entries_of(root_ / "sys/class/kfd/kfd/topology/nodes")) {
+    const unsigned at = property(node, "location_id");
+    const std::string address =
+        pci_address(property(node, "domain"), at >> 8, at >> 3 & 31, at & 7);
+    if (address != folder_.filename()) continue;
+    for (const fs::path& cache : entries_of(node / "caches")) {
+      largest = std::max<std::int64_t>(largest, property(cache, "size") * KiB);
+    }
+  }
+  return largest;
+}
+
 Conditions PciDevice::conditions() const {
   Conditions conditions{.link = link_of(port_in_slot(folder_))};
   if (const auto replays = leading_number(folder_ / "pcie_replay_count")) {  // Of amdgpu.
     conditions.pcie_replays = conditions.pcie_replays_at_start =
         static_cast<std::int64_t>(*replays);
+  }
+  // One file for each block of the chip, such as umc_err_count for the memory controller.
+  for (const fs::path& block : entries_of(folder_ / "ras")) {
+    if (!block.string().ends_with("_err_count")) continue;
+    const std::string counts = read_system_file(block);
+    for (const auto& [key, total] :
+         {std::pair{"ce", &conditions.ecc_corrected}, {"ue", &conditions.ecc_uncorrected}}) {
+      if (const auto count = parse_number(value_of_key(counts, key, ':'))) {
+        *total = total->value_or(0) + static_cast<std::int64_t>(*count);
+      }
+    }
   }
   for (const fs::path& sensors : entries_of(folder_ / "hwmon")) {
     conditions.absorb(

@@ -22,7 +22,9 @@ class PciDevice {
   PciPath path() const;
   /// Whether a screen is attached to it, and switched on.
   bool drives_display() const;
-  /// The link, and the sensors that the driver offers through hwmon.
+  /// The largest cache that AMD's compute driver lists for it, or else zero.
+  std::int64_t amd_cache_bytes() const;
+  /// The link, the sensors that the driver offers through hwmon, and amdgpu's error counts.
   Conditions conditions() const;
 
  private:

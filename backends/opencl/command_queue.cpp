@@ -55,14 +55,21 @@ void CommandQueue::read(const Buffer& source, std::size_t offset, std::span<std:
 }
 
 void CommandQueue::copy(const Region& source, const Buffer& target, std::size_t offset) {
-  if (target.as<Allocation>().context()() != context_()) {
+  cl_context other = target.as<Allocation>().context()();
+  if (other == context_()) other = source.buffer->as<Allocation>().context()();
+  cl::Event event;
+  if (other == context_()) {
+    check(queue_.enqueueCopyBuffer(object_of(*source.buffer), object_of(target), source.offset,
+                                   offset, source.size, nullptr, &event),
+          "clEnqueueCopyBuffer");
+  } else if (const PeerCopy direct = peer_copies_[other]) {
+    check(direct(queue_(), object_of(*source.buffer)(), object_of(target)(), source.offset, offset,
+                 source.size, 0, nullptr, &event()),
+          "clEnqueueCopyBufferP2PAMD");
+  } else {
     copy_through_host(source, target, offset);
     return;
   }
-  cl::Event event;
-  check(queue_.enqueueCopyBuffer(object_of(*source.buffer), object_of(target), source.offset,
-                                 offset, source.size, nullptr, &event),
-        "clEnqueueCopyBuffer");
   note(std::move(event));
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+#include "backends/opencl/amd.hpp"
 #include "backends/opencl/api.hpp"
 #include "backends/queue.hpp"
 
@@ -28,6 +30,9 @@ class CommandQueue final : public Queue {
   void wait() override;
 
   const cl::CommandQueue& native() const { return queue_; }
+  /// How copies to and from that context go. Null is through the host.
+  void set_peer_copy(const cl::Context& peer, PeerCopy call) { peer_copies_[peer()] = call; }
+
   /// Runs a library call, which may queue several kernels but gives the event of the last alone.
   void enqueue_library_call(const std::function<void(cl_command_queue*, cl_event*)>& call);
   /// Lets go of what keeps a board's program alive: staging memory, and the events of launches,
@@ -49,6 +54,7 @@ class CommandQueue final : public Queue {
   cl::Event last_timed_;
   cl::Event last_;
   std::optional<HostBuffer> staging_;
+  std::map<cl_context, PeerCopy> peer_copies_;
   cl::Buffer launch_count_;
   std::uint32_t counted_launches_ = 0;
   void* mapping_ = nullptr;  ///< Of the mapped buffer that the host has. It has one at a time.

@@ -6,6 +6,7 @@
 
 #include "backends/fpga/bitstream.hpp"
 #include "backends/host/pci.hpp"
+#include "backends/opencl/amd.hpp"
 #include "backends/opencl/clblast.hpp"
 #include "backends/opencl/programs.hpp"
 #include "backends/opencl/svm.hpp"
@@ -147,6 +148,7 @@ void describe_processor(const cl::Device& device, DeviceInfo& info) {
     info.vector_bytes = 4 * static_cast<int>(std::clamp(floats, 4U, 16U));
   }
   info.features = features_of(device, info.shares_host_memory);
+  describe_amd_gpu(device, info);
   if (kernel_obstacle(device).empty()) info.gemm_libraries = {describe_clblast(info)};
 }
 

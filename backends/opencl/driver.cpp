@@ -85,7 +85,12 @@ class OpenClDevice final : public Device {
     return std::nullopt;
   }
 
-  bool set_peer_access(Device& /*peer*/, bool /*enabled*/) override { return false; }
+  bool set_peer_access(Device& peer, bool enabled) override {
+    const auto& other = dynamic_cast<OpenClDevice&>(peer);
+    const PeerCopy copy = enabled ? peer_copy_between(device_, other.device_) : nullptr;
+    for (CommandQueue& it : queues_) it.set_peer_copy(other.context_, copy);
+    return copy != nullptr;
+  }
 
   GemmPlan plan_library_gemm(const GemmProblem& problem) override {
     return plan_clblast(home(), problem);

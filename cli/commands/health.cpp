@@ -20,6 +20,7 @@ struct HealthOptions {
   std::vector<std::string> specs;
   std::vector<std::string> stored;
   std::optional<double> burn_seconds;
+  bool pulse = false;
   bool strict = false;
   OutputOptions output{health::report_formats()};
 };
@@ -61,6 +62,7 @@ Exit judge_stored_runs(const HealthOptions& options) {
 
 Exit judge_this_machine(HealthOptions options) {
   if (options.burn_seconds > 24 * 3600) throw UsageError{"--burn takes at most 24h."};
+  if (options.pulse) options.measure.settings.emplace_back("pulse=on");
   const std::string host = describe_host(options.measure.host).name;
   // A burn-in takes too long to lose, and may bring the machine down.
   if (options.burn_seconds && options.output.files.empty()) {
@@ -95,6 +97,9 @@ Exit judge_this_machine(HealthOptions options) {
 }
 
 Exit judge_health(const HealthOptions& options) {
+  if (options.pulse && !options.burn_seconds) {
+    throw UsageError{"--pulse is part of a burn-in. Add its length, as in --burn 30m."};
+  }
   // A mistake in one is refused before any work.
   for (const std::string& spec : options.specs) health::parse_expectation(spec);
   return options.stored.empty() ? judge_this_machine(options) : judge_stored_runs(options);
@@ -113,6 +118,8 @@ Command health_command() {
                             "Such as '8 x H100', pcie=5x16, nvlink or memory=80GB"),
             duration_option("--burn", it->burn_seconds,
                             "Then load all cards with verified work for this long, such as 30m"),
+            flag_option("--pulse", it->pulse,
+                        "Add power pulses to the burn-in. Many nodes at once could trip a breaker"),
             greedy(repeated_option("--from", "FILE", it->stored,
                                    "Judge results, logs, sheets or folders, and measure nothing")),
             flag_option("--strict", it->strict, "Be inconclusive when any figure cannot be judged"),

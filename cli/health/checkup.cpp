@@ -30,7 +30,8 @@ bool is_key_type(const DeviceInfo& device, const Result& planned) {
   // Without it, our own kernel still checks the answers, and sets the card against its twins.
   if (library == device.gemm_libraries.end() || !library->problem.empty()) {
     const bool is_skip = planned.status == Status::skipped && findings::metric_of(planned);
-    return type == "fp32" && (is_skip || planned.params.text(param::impl) == "builtin");
+    const bool is_own = planned.params.text(param::impl) == "builtin";
+    return (type == "fp32" && is_skip) || (is_own && (type == "fp32" || type == "bf16"));
   }
   const bool has_bf16 = std::ranges::count(library->types, "bf16") > 0;
   return planned.params.text(param::impl) == library->name && planned.status == Status::ok &&
@@ -39,7 +40,9 @@ bool is_key_type(const DeviceInfo& device, const Result& planned) {
 
 bool is_key_case(const Run& run, const Result& planned) {
   if (!planned.headline || planned.benchmark == bench::stress_burn) return false;
-  if (planned.benchmark == bench::compute_units) return planned.status == Status::ok;
+  if (planned.benchmark == bench::compute_units || planned.benchmark == bench::compute_screen) {
+    return planned.status == Status::ok;
+  }
   const DeviceInfo& device = run.device(planned.device);
   if (is_collective(planned)) {
     // Over all cards. Without NCCL there is no norm, but the built-in one still checks the answers.
@@ -126,7 +129,7 @@ Run run_checkup(MeasureOptions options, const std::vector<std::string>& expectat
   for (const BenchmarkName benchmark :
        {bench::transfer_h2d, bench::transfer_d2h, bench::transfer_duplex, bench::transfer_peer,
         bench::collective_all_reduce, bench::memory_read, bench::memory_copy, bench::compute_peak,
-        bench::compute_units, bench::gemm_burst, bench::gemm_square}) {
+        bench::compute_units, bench::compute_screen, bench::gemm_burst, bench::gemm_square}) {
     options.selection.emplace_back(benchmark);
   }
   if (burn_seconds) {

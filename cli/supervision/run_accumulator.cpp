@@ -96,7 +96,12 @@ void RunAccumulator::merge(std::size_t place, const Result& round) {
   kept.choices = round.choices;
   if (kept.trace.empty()) kept.trace = round.trace;
   kept.rounds.insert(kept.rounds.end(), round.rounds.begin(), round.rounds.end());
-  if (round.status != Status::ok) kept.reject(round.status, round.reason);
+  if (round.status == Status::error && round.is_untried()) {
+    kept.details.set("untried_failed", true);
+    kept.reject(Status::skipped, "its kernel has not been tried on such a card: " + round.reason);
+  } else if (round.status != Status::ok) {
+    kept.reject(round.status, round.reason);
+  }
 }
 
 void RunAccumulator::reject(std::size_t place, Status status, const std::string& reason) {

@@ -1,9 +1,8 @@
 #include "kernels/cuda/compiled.hpp"
 
-#include <type_traits>
-
 #include "kernels/cuda/dialect.cuh"
 #include "kernels/cuda/mma.cuh"
+#include "kernels/cuda/registry.cuh"
 
 namespace gpubench::kernels {
 
@@ -24,37 +23,10 @@ namespace gpubench::kernels {
 #include "kernels/portable/reads.cl"
 #include "kernels/portable/reduction.cl"
 #include "kernels/portable/stream.cl"
+#include "kernels/portable/tile.cl"
 
-namespace {
-
-template <auto kernel>
-cudaError_t launch(dim3 grid, dim3 block, void** arguments, std::size_t shared_bytes,
-                   cudaStream_t stream) {
-  return cudaLaunchKernel(kernel, grid, block, arguments, shared_bytes, stream);
-}
-
-template <typename... Arguments>
-std::vector<std::size_t> sizes_of_arguments(void (* /*kernel*/)(Arguments...)) {
-  return {sizeof(Arguments)...};
-}
-
-template <typename First, typename... Others>
-bool is_counted(void (* /*kernel*/)(First, Others...)) {
-  return std::is_same_v<First, LaunchCount*>;
-}
-
-template <auto kernel>
-CompiledKernel compiled(std::string_view name) {
-  return {name, reinterpret_cast<const void*>(kernel), sizes_of_arguments(kernel),
-          is_counted(kernel), launch<kernel>};
-}
-
-}  // namespace
-
-#define COMPILED(...) compiled<__VA_ARGS__>(#__VA_ARGS__)
-
-const std::vector<CompiledKernel>& compiled_kernels() {
-  static const std::vector<CompiledKernel> all{
+std::vector<CompiledKernel> common_kernels() {
+  return {
       COMPILED(await_release),
       COMPILED(fill_words),
       COMPILED(check_words),
@@ -106,10 +78,15 @@ const std::vector<CompiledKernel>& compiled_kernels() {
       COMPILED(multiply_fragments<fp16_m16n8k16>),
       COMPILED(multiply_fragments<bf16_m16n8k16>),
       COMPILED(multiply_fragments<tf32_m16n8k8>),
+      COMPILED(multiply_fragments<fp8_m16n8k32>),
       COMPILED(multiply_fragments<int8_m8n8k16>),
       COMPILED(multiply_fragments<int8_m16n8k32>),
       COMPILED(multiply_fragments<fp64_m8n8k4>),
       COMPILED(multiply_fragments<fp64_m16n8k8>),
+      COMPILED(multiply_tile<double>),
+      COMPILED(multiply_tile<float>),
+      COMPILED(multiply_tile<half>),
+      COMPILED(multiply_tile<uint>),
       COMPILED(trace_warps<float, 8>),
       COMPILED(trace_blocks<float, 1>),
       COMPILED(gemm<float, 128, 128, 8, 0, 0>),
@@ -124,7 +101,6 @@ const std::vector<CompiledKernel>& compiled_kernels() {
       COMPILED(gemm<float, 128, 256, 8, 1, 0>),
       COMPILED(gemm<float, 128, 128, 8, 1, 0>),
   };
-  return all;
 }
 
 int compiled_capability(int capability) {

@@ -18,7 +18,10 @@ struct CompiledKernel {
                         cudaStream_t stream);
 };
 
-const std::vector<CompiledKernel>& compiled_kernels();
+std::vector<CompiledKernel> common_kernels();
+/// These two each exist on one architecture, and only in a build with CUTLASS's headers.
+std::vector<CompiledKernel> wgmma_kernels();
+std::vector<CompiledKernel> tcgen05_kernels();
 
 /// What the code that runs on a card was compiled for: 80 on a card of 86, in a build for sm_80.
 int compiled_capability(int capability);

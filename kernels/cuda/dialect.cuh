@@ -124,6 +124,7 @@ FUNCTION float4 from_bits<float4>(u64 bits) {
 /// x * a + b, rounded once, so that the host can repeat it to the bit.
 FUNCTION float multiply_add(float x, float a, float b) { return fmaf(x, a, b); }
 FUNCTION double multiply_add(double x, double a, double b) { return fma(x, a, b); }
+FUNCTION half multiply_add(half x, half a, half b) { return __hfma(x, a, b); }
 FUNCTION half2 multiply_add(half2 x, half2 a, half2 b) { return __hfma2(x, a, b); }
 FUNCTION u32 multiply_add(u32 x, u32 a, u32 b) { return x * a + b; }
 FUNCTION float4 multiply_add(float4 x, float4 a, float4 b) {

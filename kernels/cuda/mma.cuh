@@ -84,6 +84,16 @@ __device__ inline void mma(fp64_m8n8k4, double* d, const double* a, const double
 }
 #endif
 
+#if __CUDA_ARCH__ >= 890 && CUDART_VERSION >= 12040
+__device__ inline void mma(fp8_m16n8k32, float* d, const std::uint32_t* a, const std::uint32_t* b) {
+  asm volatile(
+      "mma.sync.aligned.m16n8k32.row.col.f32.e4m3.e4m3.f32 "
+      "{%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
+      : "+f"(d[0]), "+f"(d[1]), "+f"(d[2]), "+f"(d[3])
+      : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b[0]), "r"(b[1]));
+}
+#endif
+
 #if __CUDA_ARCH__ >= 900
 __device__ inline void mma(fp64_m16n8k8, double* d, const double* a, const double* b) {
   asm volatile(

@@ -1,55 +1,56 @@
-// The tensor cores' peak. Each warp keeps 2 x 4 tiles of sums, as a GEMM's inner loop does, and
+// `mma.sync` on operands that stay in registers, with the arguments that suites/compute/
+// tile_forms.hpp describes. Each warp keeps 2 x 4 tiles of sums, as a GEMM's inner loop does, and
 // adds two steps along k to them in each pass. So eight instructions are independent at any time,
-// and each has other operands than the one before it. suites/compute/tensor.cpp predicts the
-// result.
-
-/// Mixes every bit of a sum into a digest.
-template <typename Sum>
-FUNCTION u32 fold_sum(u32 digest, Sum sum) {
-  sum += Sum{0};  // A zero loses its sign.
-  u32 words[sizeof sum / 4];
-  memcpy(words, &sum, sizeof sum);
-  UNROLL
-  for (const u32 word : words) {
-    digest = (digest + word) * 0x9E3779B1U;
-    digest ^= digest >> 15;
-  }
-  return digest;
-}
-
-template <typename Instruction>
+// and each has other operands than the one before it.
+template <typename Mma>
 KERNEL void BLOCK_SIZE(256, 1)
-    multiply_fragments(COUNTED const typename Instruction::A* a_fragments,
-                       const typename Instruction::B* b_fragments, u32* digests, u32 passes) {
+    multiply_fragments(COUNTED const typename Mma::Word* a_words, const typename Mma::Word* b_words,
+                       typename Mma::Sum* sums, u32* units, u32 passes) {
   count_this_launch();
   constexpr int steps = 2, rows = 2, columns = 4;
   const u32 lane = thread_id() % 32;
-  typename Instruction::A a[steps * rows];
-  typename Instruction::B b[steps * columns];
-  typename Instruction::D d[rows * columns]{};
-  UNROLL
-  for (int i = 0; i < steps * rows; ++i) a[i] = a_fragments[32 * i + lane];
-  UNROLL
-  for (int i = 0; i < steps * columns; ++i) b[i] = b_fragments[32 * i + lane];
+  const auto word_at = [](Place place, int first_row, int step) {
+    return ((first_row + place.row) * steps + step) * Mma::k_words + place.column;
+  };
 
+  typename Mma::Word a[steps][rows][Mma::a_count];
+  typename Mma::Word b[steps][columns][Mma::b_count];
+  UNROLL
+  for (int step = 0; step < steps; ++step) {
+    UNROLL
+    for (int i = 0; i < rows * Mma::a_count; ++i) {
+      const int tile = i / Mma::a_count, slot = i % Mma::a_count;
+      a[step][tile][slot] = a_words[word_at(Mma::in_a(lane, slot), tile * Mma::m, step)];
+    }
+    UNROLL
+    for (int i = 0; i < columns * Mma::b_count; ++i) {
+      const int tile = i / Mma::b_count, slot = i % Mma::b_count;
+      b[step][tile][slot] = b_words[word_at(Mma::in_b(lane, slot), tile * Mma::n, step)];
+    }
+  }
+
+  typename Mma::Sum d[rows * columns][Mma::d_count]{};
   NO_UNROLL
   for (u32 pass = 0; pass < passes; ++pass) {
     UNROLL
     for (int step = 0; step < steps; ++step) {
       UNROLL
       for (int tile = 0; tile < rows * columns; ++tile) {
-        mma(Instruction{}, d[tile].registers, a[step * rows + tile / columns].registers,
-            b[step * columns + tile % columns].registers);
+        mma(Mma{}, d[tile], a[step][tile / columns], b[step][tile % columns]);
       }
     }
   }
 
-  // Storing every sum would take a percent or two of the time.
-  u32 digest = 0;
+  constexpr int width = columns * Mma::n;
+  auto* own = sums + global_id() / 32 * rows * Mma::m * width;
   UNROLL
-  for (const auto& tile : d) {
+  for (int tile = 0; tile < rows * columns; ++tile) {
+    auto* corner = own + tile / columns * Mma::m * width + tile % columns * Mma::n;
     UNROLL
-    for (const auto sum : tile.registers) digest = fold_sum(digest, sum);
+    for (int i = 0; i < Mma::d_count; ++i) {
+      const Place place = Mma::in_d(lane, i);
+      corner[place.row * width + place.column] = d[tile][i];
+    }
   }
-  digests[global_id()] = digest;
+  if (thread_id() == 0) units[block_id()] = unit_id();
 }

@@ -119,7 +119,14 @@ FUNCTION real from_bits(u64 bits) {
 #define INTEGER_uint4 1
 #define INTEGER_uint8 1
 #define INTEGER_uint16 1
-#if PASTE(INTEGER_, real)
+#if PASTE(INTEGER_, real) && defined(__AMDGCN__)
+// Without the empty statement, LLVM 22 spends a minute on a chain's algebra, and gains nothing.
+FUNCTION real multiply_add(real x, real a, real b) {
+  real result = x * a + b;
+  __asm__("" : "+v"(result));
+  return result;
+}
+#elif PASTE(INTEGER_, real)
 #define multiply_add(x, a, b) ((x) * (a) + (b))
 #else
 #define multiply_add(x, a, b) fma(x, a, b)
@@ -128,14 +135,30 @@ FUNCTION real from_bits(u64 bits) {
 // OpenCL has no clocks inside a kernel, so stamps are tickets: they give order, but no time.
 #define cycle_clock() 0UL
 #define wall_clock() 0UL
-#define unit_id() 0U
 #define pin(value)
 #define warp_stamp(is_leader, ticket) ((is_leader) ? atomic_inc(ticket) : 0U)
 #define block_stamp(ticket) atomic_inc(ticket)
 
+// AMD's hardware registers say where a wavefront runs, with the fields that HIP's __smid() reads.
+#define register_bits(number, first, count) \
+  __builtin_amdgcn_s_getreg(((count) - 1) << 11 | (first) << 6 | (number))
+#if defined(__gfx942__) || defined(__gfx950__)
+#define unit_id() (register_bits(20, 0, 4) << 8 | register_bits(4, 8, 8))
+#elif defined(__GFX9__)
+#define unit_id() register_bits(4, 8, 8)
+#elif defined(__GFX10__) || defined(__GFX11__) || defined(__GFX12__)
+#define unit_id() (register_bits(23, 10, 11) << 1 | register_bits(23, 8, 1))
+#else
+#define unit_id() 0U
+#endif
+
 #ifdef WARP_EXCHANGE
 #ifdef cl_intel_subgroups
 #define swap_with_neighbour(value) intel_sub_group_shuffle_xor(value, 1)
+#elif defined(__AMDGCN__)
+#pragma OPENCL EXTENSION cl_khr_subgroups : enable
+// ROCm has no cl_khr_subgroup_shuffle. 0xB1 permutes each four lanes to 1, 0, 3, 2.
+#define swap_with_neighbour(value) __builtin_amdgcn_mov_dpp(value, 0xB1, 0xF, 0xF, true)
 #else
 #pragma OPENCL EXTENSION cl_khr_subgroups : enable
 #define swap_with_neighbour(value) sub_group_shuffle_xor(value, 1)

@@ -1,6 +1,6 @@
 gpubench_report_part(findings
   collapse.cpp conclude.cpp analysis.cpp curve.cpp steps.cpp limits.cpp
-  norms.cpp bands.cpp link_bands.cpp shares.cpp health.cpp twins.cpp host_link.cpp nvlink.cpp
+  norms.cpp bands.cpp link_bands.cpp shares.cpp silent_errors.cpp health.cpp twins.cpp host_link.cpp nvlink.cpp
   host_path.cpp nccl_choices.cpp peers.cpp endurance.cpp driver_faults.cpp
   collectives.cpp peer_paths.cpp
   copies.cpp topology.cpp routes.cpp caches.cpp access.cpp branches.cpp residency.cpp pipeline.cpp

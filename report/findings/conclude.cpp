@@ -77,7 +77,7 @@ void apply_limits(Run& run) {
   for_each_limited_result(run, [](Result& result, const PhysicalLimit& bound) {
     result.limit = bound.limit;
     const double value = result.value.value_or(0);
-    if (value <= bound.most_plausible) return;
+    if (value <= bound.most_plausible || result.is_untried()) return;
     result.reject(Status::implausible,
                   fmt::format("{} is beyond the limit of {} ({}): the timer is wrong, or the work "
                               "was not all done",
@@ -101,8 +101,8 @@ std::vector<Finding> health_findings(const Run& run) {
   compare_twins(devices);
   std::vector<Finding> all;
   append_findings(all, devices);
-  for (const auto rule : {judge_units, judge_nvlinks, judge_peers, judge_shares, judge_host_copies,
-                          find_driver_faults}) {
+  for (const auto rule : {judge_units, judge_silent_errors, judge_nvlinks, judge_peers,
+                          judge_shares, judge_host_copies, find_driver_faults}) {
     std::ranges::move(rule(run), std::back_inserter(all));
   }
   drop_contradicted_normal_shares(all);

@@ -39,6 +39,7 @@ std::vector<Finding> judge_shares(const Run& run);
 std::vector<Finding> judge_host_copies(const Run& run);
 std::vector<Finding> judge_nvlinks(const Run& run);
 std::vector<Finding> judge_units(const Run& run);
+std::vector<Finding> judge_silent_errors(const Run& run);
 std::vector<Finding> judge_peers(const Run& run);
 std::vector<Finding> find_driver_faults(const Run& run);
 

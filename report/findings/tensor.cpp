@@ -43,14 +43,19 @@ void explain_tensor_cores(DeviceAnalysis& analysis) {
   const std::optional<Measurement> gemm = library_gemm_beside(analysis, quoted);
   text += gemm ? fmt::format("; cuBLASLt GEMM reaches {}.", gemm->text()) : ".";
   // In fp64, the library has only mma.sync too.
-  if (const std::string faster = faster_mma_of(analysis.device());
-      !faster.empty() && type != "fp64") {
-    text += fmt::format(
-        " On this chip only {}, which the library uses, can reach the peak, so a "
-        "lower figure is no fault.",
-        faster);
+  const std::string faster = faster_mma_of(analysis.device());
+  if (!faster.empty() && type != "fp64" && !instruction.starts_with(faster)) {
+    text +=
+        fmt::format(" Only {} can reach this chip's peak, so a lower figure is no fault.", faster);
+    const DeviceInfo& device = analysis.device();
+    const bool has_form = device.architecture == "sm_90" || device.architecture == "sm_100";
+    if (has_form && !device.has(Feature::wgmma) && !device.has(Feature::tcgen05)) {
+      text += " This gpubench was built without it, which takes CUTLASS's headers.";
+    }
   }
-
+  if (quoted.result->is_untried()) {
+    text += " No such card has run this kernel before, so its speed is not judged.";
+  }
   Finding& finding = analysis.add_finding("tensor_peak", Severity::detail, text,
                                           {{"type", type}, {"rate", quoted.value}});
   for (const Measurement& it : types) {

@@ -26,7 +26,9 @@ std::vector<Measurement> card_rates(const DeviceAnalysis& analysis) {
         bench::memory_write, bench::memory_copy, bench::memory_triad, bench::compute_peak,
         bench::gemm_square, bench::gemm_burst, bench::gemm_sustained, bench::stress_burn}) {
     for (const Measurement& it : analysis.headlines(benchmark)) {
-      if (it.result->params.text(param::host_memory) != "pageable") rates.push_back(it);
+      if (it.result->params.text(param::host_memory) != "pageable" && !it.result->is_untried()) {
+        rates.push_back(it);
+      }
     }
   }
   return rates;

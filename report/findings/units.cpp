@@ -80,16 +80,16 @@ std::vector<UnitRate> unit_rates(const Result& result) {
 std::vector<Finding> judge_units(const Run& run) {
   std::vector<Finding> found;
   for (const Result& result : run.results) {
-    if (result.benchmark != bench::compute_units) continue;
-    const auto device = std::ranges::find(run.devices, result.device, &DeviceInfo::id);
-    if (device == run.devices.end()) continue;
     if (result.status == Status::wrong) {
       if (auto finding = miscomputing_units(result)) found.push_back(std::move(*finding));
-    } else if (const std::vector<UnitRate> units = unit_rates(result); !units.empty()) {
-      found.push_back(std::ranges::any_of(units, &UnitRate::is_slow)
-                          ? slow_units(result, units)
-                          : even_units(result, *device, units));
     }
+    if (result.status != Status::ok || result.benchmark != bench::compute_units) continue;
+    const auto device = std::ranges::find(run.devices, result.device, &DeviceInfo::id);
+    const std::vector<UnitRate> units = unit_rates(result);
+    if (device == run.devices.end() || units.empty()) continue;
+    found.push_back(std::ranges::any_of(units, &UnitRate::is_slow)
+                        ? slow_units(result, units)
+                        : even_units(result, *device, units));
   }
   return found;
 }

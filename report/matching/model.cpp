@@ -34,7 +34,12 @@ bool same_memory_size(const DeviceInfo& a, const DeviceInfo& b) {
 }
 
 bool same_model(const DeviceInfo& a, const DeviceInfo& b) {
-  return model_key(a) == model_key(b) && same_memory_size(a, b);
+  // An AMD card may be named by its board, or only by its target, as in "gfx942:sramecc+:xnack-".
+  const auto names_target = [](const DeviceInfo& named, const DeviceInfo& other) {
+    return !other.architecture.empty() && split(named.name, ':').front() == other.architecture;
+  };
+  return (model_key(a) == model_key(b) || (names_target(a, b) != names_target(b, a))) &&
+         same_memory_size(a, b);
 }
 
 std::vector<std::size_t> number_models(std::span<const DeviceInfo* const> devices) {

@@ -16,6 +16,7 @@ constexpr auto problem_table = std::to_array<ProblemKind>({
     {.id = "xid_errors", .parts = integrity, .explains = integrity, .notes_insight = true},
     {.id = "memory_repair", .parts = integrity, .explains = integrity},
     {.id = "wrong_unit", .category = failed, .parts = integrity, .explains = integrity},
+    {.id = "cards_disagree", .category = failed, .parts = integrity, .explains = integrity},
     {.id = "wrong_answer", .category = failed, .rank = 1, .parts = integrity, .explains = integrity},
     {.id = "failed_case", .category = failed, .rank = 2, .parts = integrity, .explains = integrity},
 
@@ -51,6 +52,7 @@ constexpr auto problem_table = std::to_array<ProblemKind>({
     {.id = "slower_twin", .category = slow, .weight = symptom, .rank = 24},
 
     // By design, or harmless.
+    {.id = "untried_form", .weight = note, .notes_insight = true},
     {.id = "timer_fault", .weight = note, .notes_insight = true},
     {.id = "kernel_directions", .weight = note, .notes_insight = true},
     {.id = "narrow_link", .weight = note, .notes_insight = true},

@@ -15,6 +15,8 @@ job_count() {
 
 # configure PRESET FOLDER [OPTION...]
 configure() {
+  # Without them, CMake says what it leaves out.
+  if [[ $1 != default || -n ${CUDA_HOME:-} ]]; then need_cutlass || true; fi
   cmake -S "${root:?}" --preset "$1" -B "$root/$2" --log-level=NOTICE "${@:3}" >&2 ||
     die "CMake could not configure $root/$2. If that folder is from another set-up, remove it."
 }

@@ -129,13 +129,15 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path, help="a CMake build folder that has been installed")
     parser.add_argument("folder", type=Path, help="where the notices go")
-    parser.add_argument("--conda", type=Path, help="the environment that the build used")
+    parser.add_argument("--conda", type=Path, action="append", default=[],
+                        help="an environment that the build used")
     parser.add_argument("--toolkit", type=Path, help="the CUDA toolkit that the build used")
     parser.add_argument("--unpacked", type=Path, help="the Debian packages of a cross build")
     arguments = parser.parse_args()
 
     unclaimed = files_used(arguments.build)
-    notices = conda_notices(arguments.conda.resolve(), unclaimed) if arguments.conda else []
+    notices = [notice for prefix in arguments.conda
+               for notice in conda_notices(prefix.resolve(), unclaimed)]
     if arguments.unpacked:
         notices += unpacked_notices(arguments.unpacked.resolve(), unclaimed)
     notices += debian_notices(unclaimed)

@@ -5,6 +5,7 @@
 conda_packages=(cuda-nvcc=12.9 cuda-version=12.9 cuda-cudart-dev cuda-cudart-static cuda-nvml-dev
   libcublas-dev)
 cuda12_home=${GPUBENCH_CUDA12:-${root:?}/.deps/cuda12}
+export GPUBENCH_CUTLASS=${GPUBENCH_CUTLASS:-$root/.deps/cutlass}
 export GPUBENCH_DISASSEMBLER=${GPUBENCH_DISASSEMBLER:-$root/.deps/disassembler}
 
 toolkit_release() { "$1/bin/nvcc" --version 2>/dev/null | sed -n 's/.*release \([0-9]*\).*/\1/p'; }
@@ -64,6 +65,12 @@ need_nvml_header() {
     from_conda_forge "NVML's header" "$own" cuda-nvml-dev cuda-version=12.9; then return; fi
   say "warning: the declarations of NVML will not be checked, since there is no nvml.h."
   return 1
+}
+
+# Only headers, and so the same for every processor.
+need_cutlass() {
+  if [[ -d $GPUBENCH_CUTLASS/include/cute ]]; then return; fi
+  CONDA_SUBDIR=linux-64 from_conda_forge "CUTLASS's headers" "$GPUBENCH_CUTLASS" cutlass=4
 }
 
 has_disassembler() { [[ -x $1/bin/cuobjdump && -x $1/bin/nvdisasm ]]; }

@@ -84,7 +84,7 @@ Values rank_counts(const Scope& scope) {
 /// NVLink needs a gigabyte to reach its rate. Smaller cards have slower links, and copies through
 /// the host are slower still.
 std::int64_t collective_bytes(const Scope& scope) {
-  if (!scope.device.has(Feature::peer_access)) return link_bytes(scope) / 4;
+  if (!scope.device.copies_directly()) return link_bytes(scope) / 4;
   const auto share = std::bit_floor(static_cast<std::uint64_t>(scope.device.memory_bytes / 32));
   return std::clamp(static_cast<std::int64_t>(share), MiB, GiB);
 }

@@ -9,10 +9,10 @@
 #include <set>
 
 #include "core/statistics.hpp"
-#include "core/text.hpp"
 #include "suites/harness/catalogue.hpp"
 #include "suites/harness/wrong_answer.hpp"
 #include "suites/shared/chains.hpp"
+#include "suites/shared/faults.hpp"
 
 namespace gpubench {
 namespace {
@@ -71,13 +71,8 @@ void check_blocks(Trial& trial, const std::vector<BlockRecord>& blocks,
                            units.size()));
     return;
   }
-  std::vector<std::string> names;
-  names.reserve(wrong.size());
-  for (const std::uint64_t unit : wrong) names.push_back(std::to_string(unit));
-  trial.note("wrong_units", join(names, ","));
-  fail_check(fmt::format("multiprocessor{} {} computed wrong results, and the other {} did not",
-                         names.size() > 1 ? "s" : "", join(names, ", "),
-                         units.size() - wrong.size()));
+  fail_check(fmt::format("{} computed wrong results, and the other {} did not",
+                         note_wrong_units(trial, wrong), units.size() - wrong.size()));
 }
 
 void map_units(Trial& trial) {

@@ -14,13 +14,8 @@
 namespace gpubench {
 namespace {
 
-/// FNV-1a, since it must be the same in every build.
 void note_digest(Trial& trial, const Buffer& results) {
-  std::uint64_t digest = 0xCBF29CE484222325;
-  for (const std::uint8_t byte : trial.context().download<std::uint8_t>(results)) {
-    digest = (digest ^ byte) * 0x100000001B3;
-  }
-  trial.note("digest", fmt::format("fnv:{:016x}", digest));
+  trial.note("digest", fmt::format("fnv:{:016x}", trial.context().digest_of(results)));
 }
 
 void reproducible_gemm(Trial& trial) {

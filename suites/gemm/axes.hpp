@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/number_type.hpp"
 #include "suites/harness/benchmark.hpp"
 
 /// The parameters that the GEMM benchmarks share.
@@ -13,6 +14,9 @@ std::vector<Axis> usual_gemm_axes();
 std::vector<Axis> tensor_gemm_axes();
 /// Adds `accumulation`, which gives fp8 a second case.
 std::vector<Axis> with_accumulation(std::vector<Axis> axes);
+
+/// Those that the setting's `impl` has on the device, but for the block-scaled ones.
+std::vector<NumberType> plain_gemm_types(const DeviceInfo& device, const Fields& setting);
 
 std::string refuse_gemm(const Scope& scope);
 Bound gemm_bound(const Fields& setting);

@@ -12,14 +12,15 @@ namespace gpubench {
 const std::vector<Benchmark>& catalogue() {
   static const std::vector<Benchmark> all = [] {
     std::vector<Benchmark> entries;
-    for (const auto part : {copy_benchmarks,        contention_benchmarks, host_memory_benchmarks,
-                            peer_benchmarks,        collective_benchmarks, stream_benchmarks,
-                            hierarchy_benchmarks,   access_benchmarks,     branch_benchmarks,
-                            residency_benchmarks,   trace_benchmarks,      sync_benchmarks,
-                            launch_benchmarks,      driver_benchmarks,     driver_call_benchmarks,
-                            driver_bits_benchmarks, compute_benchmarks,    unit_benchmarks,
-                            tensor_benchmarks,      burst_benchmarks,      product_benchmarks,
-                            transformer_benchmarks, sustained_benchmarks,  burn_benchmarks}) {
+    for (const auto part : {copy_benchmarks,        contention_benchmarks,  host_memory_benchmarks,
+                            peer_benchmarks,        collective_benchmarks,  stream_benchmarks,
+                            hierarchy_benchmarks,   access_benchmarks,      branch_benchmarks,
+                            residency_benchmarks,   trace_benchmarks,       sync_benchmarks,
+                            launch_benchmarks,      driver_benchmarks,      driver_call_benchmarks,
+                            driver_bits_benchmarks, compute_benchmarks,     unit_benchmarks,
+                            screen_benchmarks,      tensor_benchmarks,      burst_benchmarks,
+                            product_benchmarks,     transformer_benchmarks, sustained_benchmarks,
+                            burn_benchmarks}) {
       for (Benchmark& benchmark : part()) entries.push_back(std::move(benchmark));
     }
     return entries;

@@ -44,6 +44,7 @@ std::vector<Benchmark> driver_call_benchmarks();
 std::vector<Benchmark> driver_bits_benchmarks();
 std::vector<Benchmark> compute_benchmarks();
 std::vector<Benchmark> unit_benchmarks();
+std::vector<Benchmark> screen_benchmarks();
 std::vector<Benchmark> tensor_benchmarks();
 std::vector<Benchmark> burst_benchmarks();
 std::vector<Benchmark> product_benchmarks();

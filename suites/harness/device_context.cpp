@@ -74,6 +74,10 @@ void DeviceContext::reserve(std::size_t device_bytes, std::size_t host_bytes) {
   withdraw<HostMemoryShortage>(room_->host, host_bytes, "host");
 }
 
+std::size_t DeviceContext::unallocated_bytes() {
+  return room_ ? room_->device / 31 * 32 : device_->free_memory();
+}
+
 Buffer DeviceContext::allocate(std::size_t bytes, Memory memory) {
   const bool on_host = memory == Memory::mapped || memory == Memory::managed;
   reserve(memory == Memory::mapped ? 0 : bytes, on_host ? bytes : 0);
@@ -180,6 +184,14 @@ void DeviceContext::verify(const Region& region, const Content& expected, std::s
   }
   compare_on_host(region, 0, region.size, expected, what);
   if (patterns != nullptr) distrust_kernels();
+}
+
+std::uint64_t DeviceContext::digest_of(const Buffer& buffer) {
+  std::uint64_t digest = 0xCBF29CE484222325;  // FNV-1a.
+  for (const std::uint8_t byte : download<std::uint8_t>(buffer)) {
+    digest = (digest ^ byte) * 0x100000001B3;
+  }
+  return digest;
 }
 
 Check DeviceContext::holds(const Region& region, const Content& expected, std::string what) {

@@ -40,6 +40,8 @@ class DeviceContext {
   PatternSource pinned_source(std::size_t bytes, Pattern fresh);
   /// Charges the account for memory that a case gets from the device or the host by itself.
   void reserve(std::size_t device_bytes, std::size_t host_bytes);
+  /// The device's free memory, less what this case has allocated.
+  std::size_t unallocated_bytes();
   /// Frees every buffer that is kept from one case to the next.
   void release_kept_buffers();
 
@@ -54,6 +56,9 @@ class DeviceContext {
     queue().wait();
     return elements;
   }
+
+  /// Of all of its bits, and the same in every build.
+  std::uint64_t digest_of(const Buffer& buffer);
 
   /// The region must end up with this content, in every byte. The device checks a large one, where
   /// that has a rule, and the host looks into any mismatch that it reports.

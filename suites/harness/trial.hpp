@@ -62,6 +62,9 @@ class Trial {
   std::vector<double> seconds_of(const Batch& batch);
   void record(Work work, const std::vector<double>& seconds);
 
+  /// For a benchmark that verifies, and times nothing.
+  void record_count(std::size_t count) { result_.rounds.push_back({static_cast<double>(count)}); }
+
   /// Sends what a long case has recorded so far, to be shown, and kept if it is interrupted. The
   /// case then records its figures afresh.
   void report_progress();

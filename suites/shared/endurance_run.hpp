@@ -22,6 +22,9 @@ class EnduranceRun {
   void run(const Check& check, const std::function<void()>& step);
   /// Gives the host's seconds for it.
   double run_batch();
+  /// Gives the trace a further column, which must get one value in each window.
+  void add_to_window(const std::string& column, double value) { trace_[column].push_back(value); }
+
   /// How often the operation has run.
   std::size_t operations() const { return operations_; }
 

@@ -4,21 +4,23 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-
+#include <chrono>
+#include <thread>
 #include "backends/host/available_memory.hpp"
 #include "backends/host/pci.hpp"
 #include "suites/gemm/axes.hpp"
-#include "suites/gemm/product.hpp"
 #include "suites/harness/catalogue.hpp"
 #include "suites/shared/endurance_run.hpp"
 #include "suites/shared/number_types.hpp"
 #include "suites/stress/memory_test.hpp"
+#include "suites/stress/rotation.hpp"
 
 namespace gpubench {
 namespace {
 
-/// Shares of a card's free memory. The rest is for the driver and the GEMM library.
+/// Of the memory that is free beside the matrices. The rest is for the driver and its libraries.
 constexpr double tested_memory_share = 0.93;
+/// Of the card's memory, for the matrices of the main GEMM.
 constexpr double gemm_memory_share = 0.03;
 /// A desktop's windows take memory as they go. Under WSL2, allocations have failed or spilled to
 /// the host from 88% of what was called free, and 80% has worked.
@@ -27,39 +29,31 @@ constexpr double tested_share_beside_display = 0.75;
 /// The memory test's time over the GEMM's. More would let the card cool.
 constexpr double memory_time_share = 0.2;
 
-/// The first result is verified against fp64. The same kernel on the same card gives the same bits
-/// every time, so the device compares each later result with that one, and never waits for the
-/// host.
-class CheckedGemm {
- public:
-  CheckedGemm(Trial& trial, const GemmProblem& problem)
-      : gemm_{trial, problem},
-        reference_{trial.context().allocate(gemm_.result().size())},
-        log_{trial.context()},
-        compare_{trial.context(), "compare_and_spoil", reference_.size() / 4} {
-    Queue& queue = trial.context().queue();
-    const Check check = gemm_.check();
-    check.spoil();
-    gemm_.enqueue(queue);
-    queue.copy(gemm_.result(), reference_, 0);
-    queue.wait();
-    check.verify(1);
+/// That of the other types over the GEMM's. Their products are small, and heat the card less.
+constexpr double rotation_time_share = 0.3;
+
+/// The load goes on and off at 2 Hz, as in AMD's RVS, for two seconds of every four.
+constexpr std::chrono::milliseconds pulse_period{500};
+constexpr int pulses_in_train = 4;
+
+/// Runs what is left of a train of pulses, if one is due, and says how many that were. Every
+/// worker of a machine reads the same monotonic clock, so its cards are in phase. Other machines
+/// were started at other times, and are not.
+int run_due_pulses(const CheckedGemm& gemm, Queue& queue) {
+  using Time = std::chrono::steady_clock;
+  int count = 0;
+  for (auto next = Time::now().time_since_epoch() / pulse_period + 1;
+       next / pulses_in_train % 2 == 0; ++next, ++count) {
+    const Time::time_point rise{next * pulse_period};
+    std::this_thread::sleep_until(rise);
+    while (Time::now() < rise + pulse_period / 2) {
+      gemm.enqueue(queue);
+      queue.wait();
+    }
   }
-
-  void enqueue(Queue& queue) const {
-    gemm_.enqueue(queue);
-    queue.launch(*compare_.kernel, compare_.grid,
-                 {&gemm_.result(), &reference_, reference_.size() / 4, &log_.buffer()});
-  }
-
-  void verify() const { log_.verify("a GEMM differed from the verified one", "its result"); }
-
- private:
-  Product gemm_;
-  Buffer reference_;
-  ErrorLog log_;
-  CheckingKernel compare_;
-};
+  gemm.verify();
+  return count;
+}
 
 bool serves_desktop(const DeviceInfo& device) {
   return device.has(Feature::watchdog) || has_wsl_gpu() || PciDevice{device.pci}.drives_display();
@@ -78,9 +72,12 @@ std::size_t bytes_to_test(Trial& trial, std::size_t free_bytes) {
 }
 
 void burn(Trial& trial) {
-  const std::size_t free_bytes = trial.context().device().free_memory();
   const GemmProblem problem = problem_of(trial);
-  const CheckedGemm gemm{trial, problem};
+  const CheckedGemm gemm{trial, problem, Product::Kind::fastest};
+  Rotation rotation{trial, problem};
+  // Its kernels have now worked on this card, so what fails from here on is the card.
+  if (trial.result().is_untried()) trial.note("untried", false);
+  const std::size_t free_bytes = trial.context().unallocated_bytes();
   const std::size_t wanted = bytes_to_test(trial, free_bytes);
   MemoryTest memory{trial, wanted};
   const double share = static_cast<double>(memory.bytes()) / static_cast<double>(free_bytes);
@@ -93,7 +90,6 @@ void burn(Trial& trial) {
   // However short the run, each bit is written and read back as a 0 and as a 1.
   for (int pass = 0; pass < 3; ++pass) memory.run_pass();
 
-  const Check nothing{[] {}, [](std::uint64_t /*runs*/) {}};
   EnduranceRun run{trial,
                    Work{problem.operations()},
                    [&](Queue& queue) { gemm.enqueue(queue); },
@@ -101,11 +97,20 @@ void burn(Trial& trial) {
   // Behind a slow link the card would otherwise cool while it waits for the copies.
   const int more_batches = trial.session().sampling().minimal_work ? 0 : 6;
   Queue& copies = trial.context().queue(1);
-  run.run(nothing, [&] {
+  const Check next_type{[&] { run.add_to_window("digest", rotation.start_turn()); },
+                        [](std::uint64_t /*runs*/) {}};
+  int pulses = 0;
+  run.run(next_type, [&] {
+    if (trial.is(param::pulse, "on")) {
+      pulses += run_due_pulses(gemm, trial.context().queue());
+      trial.note("pulses", pulses);
+    }
     memory.start_round_trips(copies);
     double gemm_seconds = run.run_batch();
     for (int i = 0; i < more_batches && copies.copying(); ++i) gemm_seconds += run.run_batch();
     memory.finish_round_trips(copies);
+
+    rotation.run_for(rotation_time_share * gemm_seconds);
 
     const Stopwatch testing;
     memory.test_next_block();
@@ -128,7 +133,9 @@ Fields burn_shape(const Scope& scope) {
 
 std::vector<Axis> burn_axes() {
   std::vector<Axis> axes = usual_gemm_axes();
-  axes.insert(axes.end(), {duration_axis(), bytes_axis(always({}))});
+  Axis pulse = choice_axis(param::pulse, {"off", "on"}, always({"off"}));
+  pulse.implied = "off";
+  axes.insert(axes.end(), {duration_axis(), bytes_axis(always({})), pulse});
   return axes;
 }
 

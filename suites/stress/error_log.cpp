@@ -7,8 +7,8 @@
 #include <span>
 #include <vector>
 
-#include "core/text.hpp"
 #include "suites/harness/wrong_answer.hpp"
+#include "suites/shared/faults.hpp"
 
 namespace gpubench {
 namespace {
@@ -28,16 +28,6 @@ struct LoggedErrors {
 
   bool operator==(const LoggedErrors&) const = default;
 };
-
-std::string bits_text(std::uint32_t difference) {
-  std::vector<std::string> bits;
-  for (int bit = 0; bit < 32; ++bit) {
-    if ((difference >> bit & 1) != 0) bits.push_back(std::to_string(bit));
-  }
-  if (bits.size() > 8) return fmt::format("{} bits differ", bits.size());
-  return bits.size() == 1 ? "bit " + bits.front() + " differs"
-                          : "bits " + join(bits, ", ") + " differ";
-}
 
 }  // namespace
 

@@ -116,7 +116,11 @@ std::vector<Benchmark> peer_benchmarks() {
        .concurrency = Concurrency::with_peers,
        .axes = {bytes_from(peer_bytes)},
        .is_left_out = has_no_sample_pair,
-       .refusal = refuse_without_access,
+       .refusal =
+           [](const Scope& scope) {
+             const bool can = !scope.peers.empty() && scope.device.copies_directly();
+             return can ? "" : refuse_without_access(scope);
+           },
        .run = copy_to_all_peers,
        // Some peers may be reached by NVLink, and others by PCIe.
        .bound = bound_by(Bottleneck::none)},

@@ -37,8 +37,9 @@ std::string names_in(const Selected& selected) {
 }
 
 TEST(Selection, TakesSuitesNamesAndGlobsInTheCataloguesOrder) {
-  EXPECT_EQ(names_in(select_benchmarks({"compute", "transfer.?2h", "compute.peak"}, {})),
-            "transfer.d2h compute.peak compute.intensity compute.units compute.tensor");
+  EXPECT_EQ(
+      names_in(select_benchmarks({"compute", "transfer.?2h", "compute.peak"}, {})),
+      "transfer.d2h compute.peak compute.intensity compute.units compute.screen compute.tensor");
   EXPECT_EQ(names_in(select_benchmarks({"gemm.s*"}, {"gemm.sustained"})),
             "gemm.square gemm.shapes");
   EXPECT_EQ(names_in(select_benchmarks({"gemm.sustained"}, {"gemm.sustained"})), "gemm.sustained");

@@ -33,6 +33,7 @@ TEST_F(LongLoad, ASoundDevicePassesABurnInThatCountsItsChecks) {
   EXPECT_EQ(burn.details.number("memory_bytes"), MiB);
   EXPECT_GE(burn.details.number("memory_passes"), 2);
   EXPECT_GE(burn.details.number("copies"), 32);
+  EXPECT_EQ(burn.details.find("pulses"), nullptr);
   EXPECT_THAT(burn.rounds, testing::ElementsAre(burn.trace.at("rate")));
   EXPECT_THAT(burn.warnings, Not(testing::Contains(HasSubstr("stopped"))));
 }
@@ -46,7 +47,35 @@ TEST_F(LongLoad, OneBadCopyIn200IsCaughtInEitherDirection) {
 }
 
 TEST_F(LongLoad, OneLostGemmIn200IsCaught) {
-  EXPECT_THAT(reason_for("drop_rare_gemm"), HasSubstr("a GEMM differed from the verified one"));
+  EXPECT_THAT(reason_for("drop_rare_gemm"), HasSubstr("differed from the verified one"));
+}
+
+TEST_F(LongLoad, OneLowBitInOneFp64GemmOf1000IsCaught) {
+  EXPECT_THAT(reason_for("flip_rare_fp64"),
+              AllOf(HasSubstr("a GEMM in fp64 differed"), HasSubstr("(bit 2 differs)")));
+}
+
+TEST_F(LongLoad, LikeDevicesGiveTheSameBitsInEachTurnAndOneThatDoesNotIsNamed) {
+  ASSERT_EQ(measure("stress.burn --set n=64 --set bytes=1MiB --set seconds=2",
+                    "POCL_DEVICES='pthread pthread pthread'")
+                .exit,
+            0);
+  gpubench::Run run = saved();
+  EXPECT_EQ(std::ranges::count(run.findings, "cards_disagree", &Finding::id), 0);
+  std::vector<double>& digests = run.results.at(1).trace.at("digest");
+  EXPECT_NE(digests.at(0), digests.at(1));
+  digests.at(1) += 1;
+  folder.write("result.json", to_json(run));
+  const Outcome judged = shell("gpubench health --from result.json");
+  EXPECT_EQ(judged.exit, 1);
+  EXPECT_THAT(judged.out, HasSubstr("opencl:1: In the burn-in, a GEMM in fp32 gave other bits"));
+}
+
+TEST_F(LongLoad, PulsesAreOnlyGivenWhenAskedFor) {
+  EXPECT_EQ(measure("stress.burn --set n=64 --set bytes=1MiB --set seconds=3 --set pulse=on").exit,
+            0);
+  EXPECT_GE(saved("stress.burn").details.number("pulses"), 1);
+  EXPECT_THAT(shell("gpubench health --pulse").err, HasSubstr("--burn 30m"));
 }
 
 TEST_F(LongLoad, AMemoryErrorGivesItsOffsetAndBit) {

@@ -7,7 +7,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <filesystem>
+#include <fstream>
+#include <functional>
 #include <iostream>
+#include <map>
 #include <sstream>
 
 namespace gpubench::sass {
@@ -86,6 +90,7 @@ TEST_P(Sass, TheTensorLoopIsItsSixteenInstructionsAndLittleElse) {
                                                            {"bf16_m16n8k16", "HMMA.16816.F32.BF16"},
                                                            {"tf32_m16n8k8", "HMMA.1688.F32.TF32"},
                                                            {"int8_m16n8k32", "IMMA.16832.S8.S8"}};
+  if (GetParam() == 120) opcodes.emplace_back("fp8_m16n8k32", "QMMA.16832.F32.E4M3");
   if (GetParam() == 80) opcodes.emplace_back("fp64_m8n8k4", "DMMA.884");
   if (GetParam() == 90) opcodes.emplace_back("fp64_m16n8k8", "DMMA.16x8x8");
   for (const auto& [instruction, opcode] : opcodes) {
@@ -151,6 +156,51 @@ TEST_P(Sass, AnUnrolledCopyHasAllItsLoadsInFlightAtOnce) {
     const auto store = std::ranges::find_if(loop, [](const auto& it) { return it.is("STG"); });
     EXPECT_GE(count({loop.begin(), store}, "LDG.128"), 4) << name;
   }
+}
+
+/// Calls `check` with the loop of each type's kernel in a form's listing.
+void for_each_block_loop(const std::string& form, const std::map<std::string, std::string>& opcodes,
+                         const std::function<void(Code)>& check) {
+  if (!std::filesystem::exists(SASS_FOLDER "/" + form + ".sass")) {
+    GTEST_SKIP() << "This build has no " << form;
+  }
+  for (const auto& [type, opcode] : opcodes) {
+    SCOPED_TRACE(type);
+    std::ifstream listing{SASS_FOLDER "/" + form + ".sass"};
+    const Kernel kernel{listing, "multiply_by_" + form + "<" + type + ">"};
+    const Code loop = kernel.loops_with(opcode).at(0);
+    EXPECT_EQ(count(loop, opcode), 2);
+    EXPECT_EQ(count(kernel.code(), "STL") + count(kernel.code(), "LDL"), 0);
+    check(loop);
+  }
+}
+
+// Where ptxas serialises them, as its note C7510 says, it waits after each one.
+TEST(BlockSass, WgmmaIsIssuedWithNoWaitInTheLoop) {
+  for_each_block_loop("wgmma",
+                      {{"cutlass::tfloat32_t", "HGMMA.64x256x8.F32.TF32"},
+                       {"cutlass::half_t", "HGMMA.64x256x16.F32"},
+                       {"cutlass::bfloat16_t", "HGMMA.64x256x16.F32.BF16"},
+                       {"cutlass::float_e4m3_t", "QGMMA.64x256x32.F32.E4M3"},
+                       {"signed char", "IGMMA.64x256x32.S8"}},
+                      [](Code loop) {
+                        EXPECT_EQ(count(loop, "WARPGROUP.DEPBAR"), 0);
+                        EXPECT_LE(loop.size(), 16);
+                      });
+}
+
+// Each instruction keeps the tensor cores busy for 128 cycles.
+TEST(BlockSass, Tcgen05IsIssuedFasterThanItRuns) {
+  for_each_block_loop("tcgen05",
+                      {{"cutlass::tfloat32_t", "UTCHMMA"},
+                       {"cutlass::half_t", "UTCHMMA"},
+                       {"cutlass::bfloat16_t", "UTCHMMA"},
+                       {"cutlass::float_e4m3_t", "UTCQMMA"},
+                       {"signed char", "UTCIMMA"}},
+                      [](Code loop) {
+                        EXPECT_EQ(count(loop, "SYNCS") + count(loop, "UTCBAR"), 0);
+                        EXPECT_LE(loop.size(), 32);
+                      });
 }
 
 INSTANTIATE_TEST_SUITE_P(Machine, Sass, testing::ValuesIn(architectures()),

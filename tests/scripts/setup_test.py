@@ -33,6 +33,7 @@ class SetupTest(MachineTest):
                 for word in call.split(" install ")[1].split() if not word.startswith("-")]
 
     def add_conda(self) -> None:
+        self.write("repo/.deps/cutlass/include/cute/tensor.hpp", "")
         self.program("nvcc", "echo 'Cuda compilation tools, release 12.9, V12.9.86'")
         self.program("bin/mamba", f'mkdir -p "$5/bin"; ln -s "{self.folder}/nvcc" "$5/bin/"')
 
@@ -73,6 +74,13 @@ class SetupTest(MachineTest):
         for _ in range(2):
             self.assertIn(f"CUDA_HOME={self.folder}/repo/.deps/cuda12", self.script("run").stderr)
         self.assertEqual(len(self.calls_of("mamba")), 1)
+
+    def test_a_toolkit_brings_the_headers_of_cutlass(self) -> None:
+        self.add_conda()
+        shutil.rmtree(self.folder / "repo/.deps/cutlass")
+        self.program("bin/nvidia-smi")
+        self.script("run")
+        self.assertIn("cutlass=4", self.calls_of("mamba")[-1])
 
     def test_run_says_how_to_get_a_toolkit_and_goes_on(self) -> None:
         self.program("bin/nvidia-smi")

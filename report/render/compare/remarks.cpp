@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "core/names.hpp"
 #include "core/text.hpp"
 #include "report/verdict/compare/offers.hpp"
 
@@ -30,6 +31,15 @@ bool has_warning(const Column& column) {
            return finding.severity == Severity::warning &&
                   std::ranges::count(column.devices, finding.device, &DeviceInfo::id) > 0;
          });
+}
+
+/// Whether it has a figure of bf16 GEMM from our own kernel, or else from a library.
+bool multiplies_by(const Column& column, bool own_kernel) {
+  return std::ranges::any_of(column.run->results, [&](const Result& it) {
+    return it.value && it.benchmark.starts_with("gemm.") && it.params.text(param::type) == "bf16" &&
+           (it.params.text(param::impl) == "builtin") == own_kernel &&
+           std::ranges::count(column.devices, it.device, &DeviceInfo::id) > 0;
+  });
 }
 
 bool crosses_methods(const Case& it) {
@@ -97,6 +107,11 @@ doc::List cautions(std::span<const Run> runs, const Grid& grid) {
           warning);
   caution("Interrupted before its end", interrupted, warning);
   caution("Without any result", empty, warning);
+  if (std::ranges::any_of(grid.columns,
+                          [](const Column& it) { return multiplies_by(it, false); })) {
+    caution("With gpubench's own GEMM on the matrix cores, against other cards' tuned library",
+            labels_where([](const Column& it) { return multiplies_by(it, true); }), warning);
+  }
   caution("With warnings", labels_where(has_warning), warning);
   caution("Measured by different methods, and so not judged", {changed.begin(), changed.end()},
           warning);

@@ -1,6 +1,6 @@
 // Every benchmark, through the real back end and the real kernels.
 
-#include "kernels/cuda/compiled.hpp"
+#include "backends/cuda/loaded_kernel.hpp"
 #include "tests/backends/cuda/run_cases.hpp"
 #include "tests/backends/cuda/standin_test.hpp"
 
@@ -59,11 +59,11 @@ TEST_F(CudaCatalogue, LaunchesEveryCompiledKernel) {
   run_on_standin(
       plan_on_standin("collective.all_reduce", {{"impl", {"builtin"}}, {"bytes", {128}}}));
   run_on_standin(plan_on_standin("memory.cache", {{"bytes", {64 * MiB}}}));
-  for (const int capability : {70, 75, 80}) {
+  for (const int capability : {70, 75, 80, 89, 100}) {
     standin::machine().model.capability = capability;
     run_on_standin(plan_on_standin("compute.tensor", {}));
   }
-  for (const kernels::CompiledKernel& kernel : kernels::compiled_kernels()) {
+  for (const kernels::CompiledKernel& kernel : cuda::compiled_kernels()) {
     EXPECT_TRUE(standin::machine().launched.contains(kernel.function)) << kernel.name;
   }
 }
@@ -76,7 +76,7 @@ TEST_F(CudaCatalogue, ABurnInTestsNineTenthsOfTheFreeMemoryAndCountsItsEnergy) {
           plan_on_standin("stress.burn", {{"impl", {"builtin"}}, {"n", {32}}, {"seconds", {1}}}))
           .at(0);
   ASSERT_EQ(outcome_of(burn), "ok");
-  EXPECT_GE(burn.details.number("memory_bytes"), 0.9 * 8 * MiB);
+  EXPECT_GE(burn.details.number("memory_bytes"), 0.9 * 6 * MiB);  // The products take the rest.
   EXPECT_THAT(burn.trace.at("temperature_c"), testing::Each(61));
   // A loaded host may fit only one window into the second, and energy takes two readings.
   const std::vector<double>& seconds = burn.trace.at("seconds");

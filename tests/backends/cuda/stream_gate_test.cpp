@@ -13,7 +13,7 @@ class StreamGateTest : public StandinTest {
   }
 
   static bool gate_was_launched() {
-    return std::ranges::any_of(kernels::compiled_kernels(), [](const kernels::CompiledKernel& it) {
+    return std::ranges::any_of(kernels::common_kernels(), [](const kernels::CompiledKernel& it) {
       return std::string_view{it.name} == "await_release" &&
              standin::machine().launched.contains(it.function);
     });

@@ -70,7 +70,7 @@ TEST(TensorPeak, NamesItsInstructionAndWhyHopperNeedsAnother) {
   const Finding finding = builder.one("tensor_peak");
   EXPECT_THAT(finding.text, HasSubstr("600 TFLOP/s in bf16 by mma.sync.m16n8k16, 61% of the "
                                       "published peak; cuBLASLt GEMM reaches 750 TFLOP/s"));
-  EXPECT_THAT(finding.text, HasSubstr("only wgmma"));
+  EXPECT_THAT(finding.text, HasSubstr("Only wgmma"));
   EXPECT_DOUBLE_EQ(number_in(finding.tables.at("types").back(), "gemm_share"), 1.25);
   EXPECT_FALSE(builder.says("low_share"));
 

@@ -190,7 +190,8 @@ DeviceInfo h100(int index) {
                        Feature::peer_access, Feature::cycle_clock, Feature::warp_exchange,
                        Feature::mapped_memory, Feature::managed_memory, Feature::managed_prefetch,
                        Feature::async_copy, Feature::mma_sm70, Feature::mma_sm75, Feature::mma_sm80,
-                       Feature::mma_sm90, Feature::tensor_fp64, Feature::nvlink},
+                       Feature::mma_sm89, Feature::mma_sm90, Feature::wgmma, Feature::tensor_fp64,
+                       Feature::nvlink},
           .gemm_libraries = {{.name = "cublaslt",
                               .types = {"fp64", "fp32", "tf32", "fp16", "bf16", "fp8", "int8"}}},
           .collective_library = {{.name = "nccl"}}};

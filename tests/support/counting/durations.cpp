@@ -34,9 +34,11 @@ double kernel_seconds(const KernelSpec& spec, const Grid& grid, std::span<const 
   }
   if (name == "multiply_fragments") {
     // Each of four tensor cores takes some 25 cycles for an instruction, and 32 in fp64.
-    const bool is_wide = spec.parameters.text("Instruction").starts_with("fp64");
+    const bool is_wide = spec.parameters.text("Mma").starts_with("fp64");
     return 16 * last * threads / 32 / (4 * 132) * (is_wide ? 32 : 25) / 1.98e9;
   }
+  if (name == "multiply_by_wgmma") return 2 * 128 * last * threads / 128 / 132 / 1.98e9;
+  if (name == "multiply_tile") return 20e-6;
   if (name == "transform_array") return numbers[2] / 4 * last / multiply_adds_a_second;
   if (name == "project_rows") return numbers[1] * 50e-9;
   if (name == "count_launch" || name.ends_with("_words")) return 2e-6;

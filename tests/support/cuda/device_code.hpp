@@ -22,7 +22,7 @@ using std::erf, std::exp, std::log, std::pow, std::sqrt,
 #define __global__ static
 #define __shared__ static
 #define __launch_bounds__(...)
-#define __CUDA_ARCH_LIST__ 600, 700, 750, 800, 900
+#define __CUDA_ARCH_LIST__ 600, 700, 750, 800, 890, 900
 
 #define threadIdx (gpubench::standin::position.thread)
 #define blockIdx (gpubench::standin::position.block)
@@ -76,6 +76,11 @@ inline void* __cvta_global_to_generic(std::size_t address) {
                                                                     const __half2& b) {
   const auto lane = [](float p, float q, float r) { return __double2half(double{p} * q + r); };
   return {lane(x.x, a.x, b.x), lane(x.y, a.y, b.y)};
+}
+
+[[gnu::no_sanitize("address", "undefined")]] inline __half __hfma(const __half& x, const __half& a,
+                                                                  const __half& b) {
+  return __double2half(double{__half2float(x)} * __half2float(a) + __half2float(b));
 }
 
 /// A better match than the toolkit's template, which forgets the types of the arguments.

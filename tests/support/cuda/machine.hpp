@@ -67,6 +67,7 @@ struct Machine {
   std::optional<unsigned> slow_unit;   ///< The `%smid` of one that takes twice as long.
   std::optional<unsigned> wrong_unit;  ///< That of one whose fp32 multiply-adds are slightly off.
 
+  std::string wrong_tensor_type = "none";  ///< In which that one's tensor cores flip a bit.
   bool sliced = false;  ///< The first card is in MIG mode, with two slices of half its size.
   std::optional<std::string> visible_devices;  ///< CUDA_VISIBLE_DEVICES.
   std::size_t held_by_others = 0;              ///< Bytes of each device's memory.

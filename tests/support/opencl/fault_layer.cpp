@@ -144,6 +144,29 @@ bool is_kernel(cl_kernel kernel, std::string_view part_of_name) {
   return name.find(part_of_name) != std::string::npos;
 }
 
+bool is_fp64_gemm(cl_kernel kernel) {
+  cl_program program = nullptr;
+  cl_device_id device = nullptr;
+  std::string options(256, '\0');
+  driver->clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof(cl_program),
+                          static_cast<void*>(&program), nullptr);
+  driver->clGetProgramInfo(program, CL_PROGRAM_DEVICES, sizeof(cl_device_id),
+                           static_cast<void*>(&device), nullptr);
+  driver->clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_OPTIONS, options.size(),
+                                options.data(), nullptr);
+  return is_kernel(kernel, "gemm") && options.find("double") != std::string::npos;
+}
+
+/// Each kernel's fourth argument, which for a GEMM is C.
+std::map<cl_kernel, cl_mem> products;
+
+cl_int set_argument(cl_kernel kernel, cl_uint index, std::size_t size, const void* value) {
+  if (index == 3 && size == sizeof(cl_mem) && value != nullptr) {
+    products[kernel] = *static_cast<const cl_mem*>(value);
+  }
+  return driver->clSetKernelArg(kernel, index, size, value);
+}
+
 void leak_if_told() {
   static std::vector<std::string> leaked;
   if (has_fault("leak")) leaked.emplace_back(65536, 'x');
@@ -226,8 +249,13 @@ cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
       drops_repeat("drop_repeated_kernels", kernel)) {
     return driver->clEnqueueMarkerWithWaitList(queue, waits, wait_list, event);
   }
-  return driver->clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, waits,
-                                        wait_list, event);
+  const cl_int status = driver->clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global,
+                                                       local, waits, wait_list, event);
+  static int wide_gemms = 0;
+  if (has_fault("flip_rare_fp64") && is_fp64_gemm(kernel) && ++wide_gemms % 1000 == 0) {
+    flip_bit(queue, products[kernel], 808);  // In the lowest byte of a number.
+  }
+  return status;
 }
 
 cl_int event_time(cl_event event, cl_profiling_info name, std::size_t size, void* value,
@@ -321,6 +349,7 @@ cl_int clInitLayer(cl_uint /*entries*/, const cl_icd_dispatch* below, cl_uint* o
   table.clEnqueueReadBuffer = read_buffer;
   table.clEnqueueCopyBuffer = copy_buffer;
   table.clEnqueueNDRangeKernel = launch;
+  table.clSetKernelArg = set_argument;
   table.clFinish = finish;
   table.clCreateBuffer = create_buffer;
   table.clGetEventProfilingInfo = event_time;

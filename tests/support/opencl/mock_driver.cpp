@@ -55,6 +55,7 @@ cl_icd_dispatch mock_table() {
   if (has_trait("no_fp64")) table.clCreateProgramWithSource = create_without_fp64;
   if (has_trait("rocm")) table.clCreateProgramWithSource = create_and_tell;
   if (is_board()) act_as_board(table);
+  if (!amd_target().empty()) act_as_amd_card(table);
   if (is_board() || has_trait("opencl_1_1")) {
     remove_entry(table.clCreateCommandQueueWithProperties);
     remove_entry(table.clSVMAlloc);

@@ -11,6 +11,8 @@
 ///   other_shell      a board that refuses every bitstream
 ///   fpga             an FPGA with a compiler, over any driver
 ///   rocm, gh200      AMD's vendor id; the name of NVIDIA's superchip
+///   gfx90a, gfx942, gfx1100, gfx1201   that AMD card, with imitations of its matrix cores
+///   no_builtins      such a card with a compiler that lacks them
 ///   opencl_1_1       no call and no language feature of 1.2
 ///   no_fp64, no_compiler, small_shared
 ///   embedded, no_int64, round_to_zero
@@ -26,5 +28,9 @@ inline bool is_board() { return has_trait("intel") || has_trait("xrt"); }
 
 void answer_queries(cl_icd_dispatch& table);
 void act_as_board(cl_icd_dispatch& table);
+
+/// Among the traits. Empty when there is none.
+std::string amd_target();
+void act_as_amd_card(cl_icd_dispatch& table);
 
 }  // namespace mock_driver

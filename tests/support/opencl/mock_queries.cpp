@@ -51,6 +51,20 @@ Answers mock_answers() {
     answers[CL_DEVICE_NAME] = text("a mock FPGA");
   }
   if (has_trait("rocm")) answers[CL_DEVICE_VENDOR_ID] = number<cl_uint>(0x1002);
+  if (const std::string target = amd_target(); !target.empty()) {
+    answers[CL_DEVICE_TYPE] = number<cl_device_type>(CL_DEVICE_TYPE_GPU);
+    answers[CL_DEVICE_NAME] = text(target + ":sramecc+:xnack-");
+    answers[CL_DEVICE_MAX_COMPUTE_UNITS] = number<cl_uint>(1);
+    answers[CL_DEVICE_LOCAL_MEM_SIZE] = number<cl_ulong>(1 << 20);
+    answers[CL_DEVICE_EXTENSIONS] = text("cl_khr_fp64 cl_khr_fp16 cl_amd_copy_buffer_p2p");
+    answers[0x4038] = text(target == "gfx942" ? "AMD Instinct MI300X OAM" : "AMD Radeon Graphics");
+    std::array<cl_device_id, 2> all{};
+    cl_platform_id platform = nullptr;
+    driver->clGetPlatformIDs(1, &platform, nullptr);
+    driver->clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 2, all.data(), nullptr);
+    answers[0x4088] = number<cl_uint>(2);  // CL_DEVICE_NUM_P2P_DEVICES_AMD.
+    answers[0x4089] = number(all);
+  }
   if (has_trait("gh200")) answers[CL_DEVICE_NAME] = text("NVIDIA GH200 480GB");
   if (has_trait("opencl_1_1")) {
     answers[CL_PLATFORM_VERSION] = answers[CL_DEVICE_VERSION] = text("OpenCL 1.1 mock");
