@@ -40,7 +40,8 @@ gate::Baseline baseline_of(const std::vector<gate::NamedRun>& runs, const Profil
 
 Exit deliver_baseline(const gate::Baseline& baseline, const Outputs& outputs) {
   outputs.deliver([&](Format format) { return gate::render(baseline, format); });
-  if (const std::string weakness = gate::weakness_of(baseline); !weakness.empty()) {
+  if (const std::string weakness = gate::weakness_of(baseline, gate::expected_noise(baseline));
+      !weakness.empty()) {
     print_warning(weakness);
   }
 

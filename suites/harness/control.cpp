@@ -21,8 +21,7 @@
 namespace gpubench {
 namespace {
 
-void wake_in_turns() {
-  constexpr int turns = 100;
+void wake_in_turns(int turns) {
   std::mutex mutex;
   std::condition_variable changed;
   int turn = 0;
@@ -38,11 +37,12 @@ void wake_in_turns() {
   play(0);
 }
 
+void copy_half(std::span<std::byte> part) {
+  std::ranges::copy(part.first(part.size() / 2), part.last(part.size() / 2).begin());
+}
+
 /// A driver copies on threads of its own, and so one core alone would not show all that it meets.
 void copy_on_two_threads(std::span<std::byte> bytes) {
-  const auto copy_half = [](std::span<std::byte> part) {
-    std::ranges::copy(part.first(part.size() / 2), part.last(part.size() / 2).begin());
-  };
   const std::jthread other{copy_half, bytes.first(bytes.size() / 2)};
   copy_half(bytes.last(bytes.size() / 2));
 }
@@ -77,6 +77,7 @@ std::optional<Control> control_for(const DeviceInfo& device, const Result& resul
       result.benchmark == bench::driver_init) {
     return Control::page_fault;
   }
+  if (device.is_cpu() && result.params.text(param::engine) == "copy") return Control::woken_copy;
   if (result.params.text(param::host_memory) == "pageable" ||
       (device.is_cpu() && (is_copy || suite == "memory"))) {
     return Control::copy;
@@ -86,14 +87,18 @@ std::optional<Control> control_for(const DeviceInfo& device, const Result& resul
 }
 
 double Controls::seconds_of(Control control) {
-  if (control == Control::copy && !memory_) {
-    memory_ = allocate_pageable(128 * MiB);
-    copied_ = memory_->bytes();
-  }
+  if (control <= Control::woken_copy && !memory_) memory_ = allocate_pageable(128 * MiB);
+  const std::span<std::byte> bytes = memory_ ? memory_->bytes() : std::span<std::byte>{};
   const Stopwatch stopwatch;
   switch (control) {
-    case Control::copy: copy_on_two_threads(copied_); break;
-    case Control::wake_up: wake_in_turns(); break;
+    case Control::copy: copy_on_two_threads(bytes); break;
+    case Control::woken_copy:
+      // A CPU's driver hands a copy to one of its threads, which is slower when a hypervisor has
+      // moved the cores apart. Waking shows that best, and takes about as long as this copy.
+      wake_in_turns(800);
+      copy_half(bytes);
+      break;
+    case Control::wake_up: wake_in_turns(100); break;
     case Control::page_fault: touch_new_pages(); break;
     case Control::arithmetic: calculate(); break;
   }

@@ -11,9 +11,9 @@
 /// the time that the case's threads were kept from running.
 namespace gpubench {
 
-enum class Control : std::uint8_t { copy, wake_up, page_fault, arithmetic };
+enum class Control : std::uint8_t { copy, woken_copy, wake_up, page_fault, arithmetic };
 constexpr auto names_of(Control /*tag*/) {
-  return std::array{"copy", "wake_up", "page_fault", "arithmetic"};
+  return std::array{"copy", "woken_copy", "wake_up", "page_fault", "arithmetic"};
 }
 
 /// Nothing for a case that the card alone decides.
@@ -26,7 +26,6 @@ class Controls {
 
  private:
   std::optional<HostBuffer> memory_;
-  std::span<std::byte> copied_;
 };
 
 /// Counts from when it is made. Both shares are zero where the kernel does not tell.

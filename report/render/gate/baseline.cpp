@@ -28,7 +28,8 @@ std::string how_to_improve(const Baseline& baseline, double typical) {
   }
   Baseline doubled = baseline;
   (baseline.is_pool() ? doubled.machines : doubled.runs) *= 2;
-  const std::string gain = share_text(median(known(catchable_shares(doubled))));
+  const std::string gain =
+      share_text(median(known(catchable_shares(doubled, expected_noise(doubled)))));
   const std::string more = baseline.is_pool() ? counted(doubled.machines, "machine")
                                               : fmt::format("--runs {}", doubled.runs);
   if (std::ranges::all_of(baseline.run.results, is_own_benchmark, &Result::benchmark)) {
@@ -51,7 +52,8 @@ doc::Document baseline_document(const Baseline& baseline) {
       fmt::format("{} of {} from {}{}.", baseline.is_pool() ? "A pool baseline" : "A baseline",
                   counted(run.results.size(), "case"), counted(baseline.runs, "run"),
                   baseline.is_pool() ? " on " + counted(baseline.machines, "machine") : "");
-  const std::vector<std::optional<double>> shares = catchable_shares(baseline);
+  const std::vector<std::optional<double>> shares =
+      catchable_shares(baseline, expected_noise(baseline));
   const std::vector<double> judged = known(shares);
   if (judged.empty()) {
     document.add(doc::Banner{made_of + " None measures a speed, so it can catch only failures.",

@@ -7,6 +7,7 @@
 #include "core/case_names.hpp"
 #include "core/names.hpp"
 #include "core/text.hpp"
+#include "report/verdict/gate/judge.hpp"
 
 namespace gpubench::gate {
 namespace {
@@ -14,7 +15,8 @@ namespace {
 bool has_large_loss(const JudgedCase& judged) {
   const double change = judged.change().value_or(judged.across_methods.value_or(0));
   if (judged.subject.better == Better::neither) return false;
-  return judged.subject.better == Better::lower ? change >= 1.0 / 3 : change <= -0.25;
+  const double lost = judged.subject.better == Better::lower ? change / (1 + change) : -change;
+  return lost >= gross_share;
 }
 
 /// Adds one gap for all the undecided cases of a kind.

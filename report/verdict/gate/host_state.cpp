@@ -5,6 +5,7 @@
 
 #include "core/statistics.hpp"
 #include "report/verdict/gate/series.hpp"
+#include "suites/harness/control.hpp"
 
 namespace gpubench::gate {
 namespace {
@@ -13,8 +14,6 @@ namespace {
 constexpr double idle_pressure = 0.3;
 constexpr double excess_pressure = 0.2;
 
-constexpr double quarter_loss = 0.288;  // As a logarithm.
-
 /// So many runs are given to a host to come back to its usual state.
 constexpr std::size_t patience = 6;
 
@@ -22,10 +21,11 @@ double pressure_in(const Fields& details) {
   return details.number("host_pressure").value_or(0) + details.number("stolen_share").value_or(0);
 }
 
-/// One run of a case. Both losses are logarithms.
+/// One run of a case. Its losses are logarithms.
 struct Observation {
   double loss = 0;
   double host_loss = 0;
+  double excuse = 0;  ///< The change of the host that could have slowed the case.
   bool is_busy = false;
 };
 
@@ -37,10 +37,14 @@ std::vector<Observation> observations_of(const Result& old, const Result& series
   const double usual = old.details.number("control_seconds").value_or(0);
   const double most_pressure =
       old.details.number("host_pressure").value_or(idle_pressure) + excess_pressure;
+  // Cores that lie further apart have more bandwidth together, and less each.
+  const bool goes_either_way = old.details.text("control") == name_of(Control::copy);
   std::vector<Observation> runs;
   for (const double loss : losses_of(old, series)) {
     const double control = of_run("control_seconds", runs.size());
-    runs.push_back({loss, usual > 0 && control > 0 ? std::log(control / usual) : 0,
+    const double host_loss = usual > 0 && control > 0 ? std::log(control / usual) : 0;
+    runs.push_back({loss, host_loss,
+                    goes_either_way ? std::abs(host_loss) : std::max(host_loss, 0.0),
                     of_run("host_pressure", runs.size()) > most_pressure});
   }
   return runs;
@@ -52,8 +56,7 @@ std::vector<double> unexplained(std::span<const Observation> runs, double factor
   std::vector<double> losses;
   losses.reserve(runs.size());
   for (const Observation& run : runs) {
-    losses.push_back(run.loss -
-                     std::min(factor * std::abs(run.host_loss), std::max(run.loss, 0.0)));
+    losses.push_back(run.loss - std::min(factor * run.excuse, std::max(run.loss, 0.0)));
   }
   return losses;
 }
@@ -65,9 +68,19 @@ double median_of(std::span<const Observation> runs, double Observation::* member
   return median(values);
 }
 
+/// A case can have followed its control only as far as it varied in the baseline itself. So a
+/// steady case is judged as it was measured.
+Evidence weigh_on_usual_host(const Result& old, std::span<const Observation> runs,
+                             const std::function<Evidence(std::vector<double>)>& weigh) {
+  const double slope = old.details.number("spread").value_or(0) /
+                       std::max(old.details.number("control_spread").value_or(0), large_loss);
+  Evidence evidence = weigh(unexplained(runs, std::min(slope, 1.0)));
+  evidence.explained = weigh(unexplained(runs, 0)).loss - evidence.loss;
+  return evidence;
+}
+
 /// How closely the case follows its control is unknown, and so only what is true either way
-/// decides. A case can lose twice what its control does, or even as the control gains: cores that
-/// lie further apart have more bandwidth together, and less each.
+/// decides. A case can lose twice what its control does.
 Evidence weigh_on_other_host(std::span<const Observation> runs, double tolerated,
                              const std::function<Evidence(std::vector<double>)>& weigh) {
   const bool is_busy = std::ranges::any_of(runs, &Observation::is_busy);
@@ -84,6 +97,7 @@ Evidence weigh_on_other_host(std::span<const Observation> runs, double tolerated
     }
     const double bar = std::max(tolerated, std::min(evidence.alarm, large_loss));
     // A case need not have gained what its control did.
+    const double quarter_loss = -std::log1p(-gross_share);
     const double gross =
         host_loss < 0 ? quarter_loss : std::clamp(evidence.alarm, large_loss, quarter_loss);
     evidence.alarms = 0;
@@ -131,8 +145,8 @@ Evidence weigh_beside_control(const Result& old, const Result& series, double to
 
   // A few runs that look usual among many that do not may well be as disturbed.
   const bool has_enough = 3 * usual.size() >= all.size() || std::ssize(usual) >= confirming_lead;
-  Evidence evidence =
-      has_enough ? weigh(unexplained(usual, 0)) : weigh_on_other_host(all, tolerated, weigh);
+  Evidence evidence = has_enough ? weigh_on_usual_host(old, usual, weigh)
+                                 : weigh_on_other_host(all, tolerated, weigh);
   evidence.awaits_host = !all.empty() && !is_usual(all.back());
   return evidence;
 }

@@ -194,6 +194,9 @@ void add_case(Review& verdict, JudgedCase judged, const CasePolicy& terms) {
   if (judged.verdict <= CaseVerdict::inconclusive) {
     const bool is_about_speed = judged.verdict >= CaseVerdict::slower;
     judged.waiver = is_about_speed && terms.waiver.empty() ? terms.speed_waiver : terms.waiver;
+    if (is_about_speed && judged.subject.is_untried()) {
+      judged.waiver = "its kernel has not been tried on such a card";
+    }
   }
   if (judged.verdict < CaseVerdict::added || judged.subject.better != Better::neither) {
     verdict.cases.push_back(std::move(judged));

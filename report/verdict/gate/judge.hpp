@@ -14,6 +14,9 @@ constexpr std::ptrdiff_t confirming_lead = 6;
 /// About 10%, as a logarithm. Such a loss is never left open while it can be measured again.
 constexpr double large_loss = 0.1;
 
+/// A quarter. Such a loss may not stay undecided in a pass.
+constexpr double gross_share = 0.25;
+
 /// What the figures of one case say. Losses are logarithms, and positive when the new side is
 /// worse.
 struct Evidence {

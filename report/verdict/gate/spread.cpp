@@ -146,8 +146,8 @@ std::vector<Evidence> expected_noise(const Baseline& baseline) {
   return all;
 }
 
-std::vector<std::optional<double>> catchable_shares(const Baseline& baseline) {
-  const std::vector<Evidence> noise = expected_noise(baseline);
+std::vector<std::optional<double>> catchable_shares(const Baseline& baseline,
+                                                    std::span<const Evidence> noise) {
   std::vector<std::optional<double>> shares(noise.size());
   for (std::size_t i = 0; i < noise.size(); ++i) {
     const Result& result = baseline.run.results[i];
@@ -158,13 +158,12 @@ std::vector<std::optional<double>> catchable_shares(const Baseline& baseline) {
   return shares;
 }
 
-std::string weakness_of(const Baseline& baseline) {
-  if (std::ranges::none_of(baseline.run.results, is_key_figure)) return "";
-  const std::vector<std::optional<double>> shares = catchable_shares(baseline);
+std::string weakness_of(const Baseline& baseline, std::span<const Evidence> noise) {
+  const std::vector<std::optional<double>> shares = catchable_shares(baseline, noise);
   std::vector<std::pair<double, const Result*>> weak;
   for (std::size_t i = 0; i < shares.size(); ++i) {
     const double share = shares[i].value_or(0);
-    if (share >= 0.25 && is_key_figure(baseline.run.results[i])) {
+    if (share >= gross_share && is_key_figure(baseline.run.results[i])) {
       weak.emplace_back(share, &baseline.run.results[i]);
     }
   }
@@ -185,7 +184,7 @@ Review judge_against(const Baseline& baseline, const Run& series, const Policy& 
     });
   };
   Review verdict = judge(baseline.run, series, policy, test);
-  if (const std::string warning = weakness_of(baseline); !warning.empty()) {
+  if (const std::string warning = weakness_of(baseline, expected); !warning.empty()) {
     verdict.warnings.insert(verdict.warnings.begin(), warning);
   }
   for (const DevicePair& pair : pair_devices(baseline.run.devices, series.devices)) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "report/verdict/gate/baseline.hpp"
@@ -15,10 +16,11 @@ constexpr std::size_t most_runs = 21;
 std::vector<Evidence> expected_noise(const Baseline& baseline);
 
 /// For each case that measures a speed, the smallest loss that is caught at the usual tolerance.
-std::vector<std::optional<double>> catchable_shares(const Baseline& baseline);
+std::vector<std::optional<double>> catchable_shares(const Baseline& baseline,
+                                                    std::span<const Evidence> noise);
 
 /// A warning, when only a gross loss would be caught in some key figure. Otherwise empty.
-std::string weakness_of(const Baseline& baseline);
+std::string weakness_of(const Baseline& baseline, std::span<const Evidence> noise);
 
 /// `series` holds a run, and the further runs of its suspects.
 Review judge_against(const Baseline& baseline, const Run& series, const Policy& policy);

@@ -60,6 +60,22 @@ TEST(Control, AFasterHostHidesNoLossAndInventsNone) {
   EXPECT_EQ(settled({copying_at(1.5, {.speed = 1.5})}).outcome(), Outcome::pass);
 }
 
+TEST(Control, ACaseThatFollowedItInTheBaselineIsCorrectedAndASteadyOneIsNot) {
+  const auto baseline_where = [](bool follows) {
+    std::vector<NamedRun> runs = five_runs();
+    const std::array speeds{0.8, 1.2, 1.0, 1.25, 0.83};
+    for (std::size_t i = 0; i < runs.size(); ++i) {
+      runs[i].run = copying_at(follows ? speeds.at(i) : 1, {.speed = speeds.at(i)});
+    }
+    return baseline_of(runs);
+  };
+  EXPECT_THAT(suspects_of(judge_against(baseline_where(true),
+                                        start_series(copying_at(0.8, {.speed = 0.8})), {})),
+              testing::IsEmpty());
+  EXPECT_EQ(settled({copying_at(0.92, {.speed = 0.8})}, baseline_where(false)).outcome(),
+            Outcome::fail);
+}
+
 TEST(Control, ABusyHostNeverFailsTheDriverEvenAgainstABaselineWithNoControl) {
   gpubench::Run starved = copying_at(0.25, {.pressure = 0.75});
   starved.results[copy].details.set("stall_seconds", 0.2);
@@ -91,7 +107,7 @@ TEST(Bits, ThatChangeAreANoteUnlessTheyNeverRepeated) {
 }
 
 TEST(WeakBaseline, IsTheFirstThingThatCheckSays) {
-  EXPECT_EQ(weakness_of(baseline_of(five_runs())), "");
+  EXPECT_THAT(settled({made_up()}, baseline_of(five_runs())).warnings, testing::IsEmpty());
   const Review review = settled({made_up()}, baseline_of(five_runs(0.1)));
   EXPECT_THAT(review.warnings.at(0), HasSubstr("The baseline is too noisy"));
 }
