@@ -89,6 +89,12 @@ class Driver : public Resource {
   virtual std::unique_ptr<Communicator> connect(std::span<Device* const> /*ranks*/) {
     return nullptr;
   }
+  /// The same across nodes. `join` makes its communicators side by side, and waits for the other
+  /// nodes without a time limit.
+  virtual std::string new_communicator_id() { return ""; }
+  virtual std::vector<std::unique_ptr<Communicator>> join(std::span<const Membership> /*parts*/) {
+    return {};
+  }
   /// What only this back end can tell, even of a driver that does not start.
   virtual DriverFacts facts() { return {}; }
 };

@@ -98,6 +98,9 @@ void Conditions::absorb(const Conditions& later) {
   keep_highest(retired_pages, later.retired_pages);
   keep_highest(page_retirement_pending, later.page_retirement_pending);
   keep_highest(energy_j, later.energy_j);
+  keep_highest(nvlink_errors, later.nvlink_errors);
+  keep_lowest(nvlink_errors_at_start, later.nvlink_errors_at_start);
+  keep_highest(recovery, later.recovery);
 }
 
 }  // namespace gpubench

@@ -93,6 +93,12 @@ constexpr auto names_of(FabricState /*tag*/) {
   return std::array{"registered", "in_progress", "not_started", "failed"};
 }
 
+/// What NVIDIA's driver says must be done before the card is used again.
+enum class Recovery : std::uint8_t { none, reset, reboot, drain_peers, drain_and_reset };
+constexpr auto names_of(Recovery /*tag*/) {
+  return std::array{"none", "reset", "reboot", "drain_peers", "drain_and_reset"};
+}
+
 /// What the sensors said while the device was under load. A refused query leaves its field empty.
 struct Conditions {
   std::optional<Link> link;
@@ -123,6 +129,10 @@ struct Conditions {
   std::optional<bool> page_retirement_pending;
   /// Of the whole card, since the driver was loaded: only a difference of two readings has a use.
   std::optional<double> energy_j;
+
+  std::optional<std::int64_t> nvlink_errors;  ///< Of all links, since the driver was loaded.
+  std::optional<std::int64_t> nvlink_errors_at_start;
+  std::optional<Recovery> recovery;
 
   /// Raised during the run.
   std::int64_t new_pcie_replays() const {
@@ -158,6 +168,11 @@ struct CollectiveLibraryInfo {
   std::string path;
   std::map<std::string, std::string> settings;  ///< From the environment, and from its own files.
   std::string problem;  ///< Why it cannot be used, and what to do. Empty when it can.
+
+  /// As its own log tells: "IB", "Socket" or a plugin's name, and whether the NICs reach the cards'
+  /// memory directly.
+  std::string network;
+  std::optional<bool> uses_gpudirect;
 
   /// "NCCL_ALGO=Ring NCCL_PROTO=Simple".
   std::string settings_text() const;

@@ -69,7 +69,7 @@ inline constexpr BenchmarkName
 inline constexpr BenchmarkName
     gemm_square{"gemm.square"}, gemm_shapes{"gemm.shapes"}, gemm_transformer{"gemm.transformer"},
     gemm_sustained{"gemm.sustained"}, gemm_burst{"gemm.burst"};
-inline constexpr BenchmarkName stress_burn{"stress.burn"};
+inline constexpr BenchmarkName stress_burn{"stress.burn"}, network_bandwidth{"network.bandwidth"};
 }  // namespace bench
 
 namespace param {
@@ -85,6 +85,7 @@ inline constexpr ParamName
     seconds{"seconds"}, layers{"layers"}, hidden{"hidden"}, heads{"heads"}, sequence{"sequence"},
     batch{"batch"}, tensor_parallel{"tensor_parallel"}, accumulation{"accumulation"},
     units{"units"}, pulse{"pulse"};
+inline constexpr ParamName from{"from"}, to{"to"}, rail{"rail"}, nodes{"nodes"};
 inline constexpr ParamName
     model{"model"}, kv_heads{"kv_heads"}, head_size{"head_size"}, feed_forward{"feed_forward"},
     gated{"gated"}, experts{"experts"}, active_experts{"active_experts"},

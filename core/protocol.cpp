@@ -37,6 +37,32 @@ void members(json::Of<MeasureRequest> auto& it, auto& member) {
   member("cases", it.cases);
 }
 
+void members(json::Of<NetworkRequest> auto& it, auto& member) {
+  member("machine", it.machine);
+  member("cards", it.cards);
+  member("timeout_seconds", it.timeout_seconds);
+}
+
+void members(json::Of<NodeOrder> auto& it, auto& member) {
+  member("node", it.node);
+  member("step", it.step);
+  member("serial", it.serial);
+  member("by_nccl", it.by_nccl);
+  member("partner", it.partner);
+  member("rails", it.rails, json::Presence::required);
+  member("first_rail", it.first_rail);
+  member("bytes", it.bytes);
+  member("slots", it.slots, json::Presence::required);
+}
+
+void members(json::Of<NodeReport> auto& it, auto& member) {
+  member("node", it.node);
+  member("machine", it.machine);
+  member("results", it.results);
+  member("failure", it.failure);
+  member("is_stuck", it.is_stuck);
+}
+
 void members(json::Of<MemoryHolder> auto& it, auto& member) {
   member("process", it.process);
   member("name", it.name);
@@ -75,7 +101,20 @@ void members(json::Of<Record> auto& it, auto& member) {
   member("message", it.message);
   member("result", it.result);
   member("facts", it.facts);
+  member("nodes", it.nodes);
+  member("reports", it.reports);
 }
+
+namespace {
+
+template <typename Message>
+Message decoded(std::string_view line, const char* name) {
+  Message message;
+  json::read(json::parse(line), name, message);
+  return message;
+}
+
+}  // namespace
 
 std::string encode(const Request& request) {
   const json::Json body = std::visit([](const auto& it) { return json::write(it); }, request);
@@ -87,16 +126,24 @@ std::string encode(const Record& record) { return json::one_line(json::write(rec
 Request decode_request(std::string_view text) {
   const json::Json message = json::parse(text);
   const std::array<Request, std::variant_size_v<Request>> kinds{DescribeRequest{}, MeasureRequest{},
-                                                                CompileRequest{}};
+                                                                CompileRequest{}, NetworkRequest{}};
   Request request = kinds.at(message.at("kind"));
   std::visit([&](auto& it) { json::read(message.at("body"), "request", it); }, request);
   return request;
 }
 
-Record decode_record(std::string_view line) {
-  Record record;
-  json::read(json::parse(line), "record", record);
-  return record;
+Record decode_record(std::string_view line) { return decoded<Record>(line, "record"); }
+
+std::string encode(const std::vector<NodeOrder>& orders) {
+  return json::one_line(json::write(orders));
 }
+
+std::string encode(const NodeReport& report) { return json::one_line(json::write(report)); }
+
+std::vector<NodeOrder> decode_orders(std::string_view line) {
+  return decoded<std::vector<NodeOrder>>(line, "orders");
+}
+
+NodeReport decode_report(std::string_view line) { return decoded<NodeReport>(line, "report"); }
 
 }  // namespace gpubench

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/driver_facts.hpp"
+#include "core/network_orders.hpp"
 #include "core/result.hpp"
 
 /// What the supervisor and its workers say to each other. A worker reads one `Request` from
@@ -63,7 +64,16 @@ struct CompileRequest {
   std::string binary_file;
 };
 
-using Request = std::variant<DescribeRequest, MeasureRequest, CompileRequest>;
+/// Answered by `ready`, with the node's rank as its `index`, once MPI has joined all nodes. The
+/// first node's worker then reads a line of orders for each step, and answers with `reports`. The
+/// others' say `progress` after each step.
+struct NetworkRequest {
+  Run machine;  ///< With no results.
+  std::vector<DeviceAddress> cards;
+  double timeout_seconds = 0;  ///< Of one step.
+};
+
+using Request = std::variant<DescribeRequest, MeasureRequest, CompileRequest, NetworkRequest>;
 
 enum class RecordKind : std::uint8_t {
   device,    ///< One of the driver's devices.
@@ -72,9 +82,10 @@ enum class RecordKind : std::uint8_t {
   result,    ///< One round of the next case of the request.
   facts,     ///< Ends a description, whether or not the driver started.
   progress,  ///< The `result` so far of a long case, which goes on.
+  reports,   ///< Of the nodes that answered in time.
 };
 constexpr auto names_of(RecordKind /*tag*/) {
-  return std::array{"device", "fault", "ready", "result", "facts", "progress"};
+  return std::array{"device", "fault", "ready", "result", "facts", "progress", "reports"};
 }
 
 struct Record {
@@ -84,11 +95,18 @@ struct Record {
   std::string message;
   Result result;
   DriverFacts facts;
+  int nodes = 0;
+  std::vector<NodeReport> reports;
 };
 
 std::string encode(const Request& request);
 std::string encode(const Record& record);
 Request decode_request(std::string_view text);
 Record decode_record(std::string_view line);
+
+std::string encode(const std::vector<NodeOrder>& orders);
+std::string encode(const NodeReport& report);
+std::vector<NodeOrder> decode_orders(std::string_view line);
+NodeReport decode_report(std::string_view line);
 
 }  // namespace gpubench

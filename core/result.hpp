@@ -9,6 +9,7 @@
 
 #include "core/device_info.hpp"
 #include "core/fields.hpp"
+#include "core/topology.hpp"
 #include "core/units.hpp"
 #include "core/verdict.hpp"
 
@@ -117,6 +118,7 @@ struct Run {
   std::optional<double> budget_seconds;
   int unmapped = 0;  ///< Figures of another tool's file that have no counterpart, and are left out.
   Host host;
+  Topology topology;
   std::vector<DeviceInfo> devices;
   std::vector<Result> results;
   std::vector<Finding> findings;

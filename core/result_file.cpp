@@ -60,6 +60,8 @@ void check_format(const json::Json& document) {
 
 void check_results(Run& run) {
   json::expect(run.devices.size() <= max_devices, "devices", "a list of at most 1024");
+  json::expect(run.topology.cards.size() + run.topology.nics.size() <= max_devices, "topology",
+               "at most 1024 cards and NICs");
   std::set<std::string_view> ids;
   for (const DeviceInfo& device : run.devices) {
     if (!ids.insert(device.id).second) {
@@ -95,6 +97,8 @@ std::vector<Problem> read_problems(const json::Json& document, const char* key) 
     Problem& problem = problems.emplace_back();
     member("id", problem.id);
     member("devices", problem.devices);
+    // Only a test of the network has problems of other hosts than its own.
+    if (document.contains("bad_nodes")) member("host", problem.host);
     member("cause", problem.cause);
     // The first files of `health` have only the whole text.
     const bool has_parts = object.contains("seen");

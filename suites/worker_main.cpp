@@ -16,6 +16,7 @@
 #include "core/system.hpp"
 #include "suites/harness/catalogue.hpp"
 #include "suites/harness/session.hpp"
+#include "suites/network/relay.hpp"
 
 namespace gpubench {
 namespace {
@@ -61,13 +62,20 @@ void serve(const DescribeRequest& request) {
   send({.kind = RecordKind::facts, .facts = facts});
 }
 
-/// The supervisor sends a byte for each record that it is ready for, so that workers can take
-/// turns.
+/// The supervisor sends a line for each record that it is ready for, so that workers can take
+/// turns. Only orders to the nodes of a network fill one.
+std::string hear() {
+  std::string line;
+  for (char letter = 0; letter != '\n'; line += letter) {
+    if (TEMP_FAILURE_RETRY(read(record_descriptor, &letter, 1)) != 1) std::_Exit(1);
+  }
+  return line;
+}
+
 class Turns {
  public:
   void await() {
-    char byte = 0;
-    if (!has_turn_ && TEMP_FAILURE_RETRY(read(record_descriptor, &byte, 1)) != 1) std::_Exit(1);
+    if (!has_turn_) hear();
     has_turn_ = true;
   }
 
@@ -121,6 +129,8 @@ void serve(const CompileRequest& request) {
     throw std::runtime_error{"cannot write it: " + last_system_error()};
   }
 }
+
+void serve(const NetworkRequest& request) { serve_network(request, {hear, send}, load_driver); }
 
 }  // namespace
 }  // namespace gpubench

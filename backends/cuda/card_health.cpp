@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 
 namespace gpubench::cuda {
 namespace {
@@ -77,6 +78,28 @@ void read_nvlinks(const Nvml& session, nvml::Card card, Conditions& conditions) 
   if (up + down == 0) return;
   conditions.nvlinks_up = up;
   conditions.nvlinks_down = down;
+}
+
+std::optional<std::int64_t> count_nvlink_errors(const Nvml& session, nvml::Card card) {
+  std::optional<std::int64_t> sum;
+  const auto add = [&](std::span<const unsigned> fields, unsigned links) {
+    for (const unsigned field : fields) {
+      for (unsigned link = 0; link < links; ++link) {
+        const std::optional<nvml::Counter> count = session.field(card, field, link);
+        if (count) sum = sum.value_or(0) + static_cast<std::int64_t>(*count);
+      }
+    }
+  };
+  add(nvml::nvlink_error_fields, 1);
+  if (!sum) add(nvml::hopper_link_error_fields, nvml::max_nvlinks);
+  if (!sum) add(nvml::blackwell_link_error_fields, nvml::max_nvlinks);
+  return sum;
+}
+
+std::optional<Recovery> recovery_advice(const Nvml& session, nvml::Card card) {
+  const std::optional<nvml::Counter> action = session.field(card, nvml::recovery_action_field);
+  if (!action || *action >= names_of(Recovery{}).size()) return std::nullopt;
+  return static_cast<Recovery>(*action);
 }
 
 }  // namespace gpubench::cuda

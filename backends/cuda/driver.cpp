@@ -166,6 +166,20 @@ class CudaDevice final : public Device {
   std::optional<CublasLt> cublaslt_;
 };
 
+std::vector<int> ordinals_of(std::span<Device* const> devices) {
+  std::vector<int> ordinals;
+  for (Device* device : devices) ordinals.push_back(dynamic_cast<CudaDevice&>(*device).ordinal());
+  return ordinals;
+}
+
+std::vector<cudaStream_t> streams_of(std::span<Device* const> devices) {
+  std::vector<cudaStream_t> streams;
+  for (Device* device : devices) {
+    streams.push_back(dynamic_cast<Stream&>(device->queue(0)).current());
+  }
+  return streams;
+}
+
 class CudaDriver final : public Driver {
  public:
   int device_count() override {
@@ -178,6 +192,7 @@ class CudaDriver final : public Driver {
     DeviceInfo info = describe_device(index);
     const Sensors sensors{info.uuid, PciDevice{info.pci}};
     info.driver = sensors.driver_version().value_or(info.driver);
+    info.conditions = sensors.read_idle();
     if (sensors.has_nvlink() && !info.slice) {
       if (is_linked_to_all(index, device_count())) info.features.push_back(Feature::nvlink);
       info.lacks_multicast = lacks_multicast(index);
@@ -191,13 +206,17 @@ class CudaDriver final : public Driver {
   std::unique_ptr<Device> open(int index) override { return std::make_unique<CudaDevice>(index); }
 
   std::unique_ptr<Communicator> connect(std::span<Device* const> ranks) override {
-    std::vector<int> ordinals;
-    std::vector<cudaStream_t> streams;
-    for (Device* rank : ranks) {
-      ordinals.push_back(dynamic_cast<CudaDevice&>(*rank).ordinal());
-      streams.push_back(dynamic_cast<Stream&>(rank->queue(0)).current());
+    return std::make_unique<NcclCommunicator>(ordinals_of(ranks), streams_of(ranks));
+  }
+
+  std::string new_communicator_id() override { return NcclCommunicator::new_id(); }
+
+  std::vector<std::unique_ptr<Communicator>> join(std::span<const Membership> members) override {
+    std::vector<NcclCommunicator::Part> parts;
+    for (const Membership& it : members) {
+      parts.push_back({it, ordinals_of(it.devices), streams_of(it.devices)});
     }
-    return std::make_unique<NcclCommunicator>(ordinals, std::move(streams));
+    return NcclCommunicator::join(parts);
   }
 
   DriverFacts facts() override {

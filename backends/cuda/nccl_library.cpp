@@ -34,6 +34,7 @@ std::optional<nccl::Functions> nccl_functions_in(const SharedLibrary& library) {
                        FOUND(ncclCommGetAsyncError) && FOUND(ncclCommDestroy) &&
                        FOUND(ncclCommAbort) && FOUND(ncclGroupStart) && FOUND(ncclGroupEnd) &&
                        FOUND(ncclAllReduce) && FOUND(ncclReduceScatter) && FOUND(ncclAllGather) &&
+                       FOUND(ncclGetUniqueId) && FOUND(ncclCommInitRank) && FOUND(ncclBroadcast) &&
                        FOUND(ncclSend) && FOUND(ncclRecv);
 #undef FOUND
   return has_all ? std::optional{functions} : std::nullopt;

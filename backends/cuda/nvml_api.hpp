@@ -33,6 +33,11 @@ constexpr int retired_for_double_bit_error = 1;
 constexpr unsigned common_nvlink_speed_field = 90;
 constexpr unsigned nvlink_speed_field = 164;
 constexpr unsigned instant_power_field = 186;
+constexpr unsigned recovery_action_field = 230;
+/// Damaged packets, replays and recoveries: up to Ampere over all links, and since then for each.
+constexpr std::array<unsigned, 4> nvlink_error_fields{38, 45, 52, 59};
+constexpr std::array<unsigned, 3> hopper_link_error_fields{161, 162, 163};
+constexpr std::array<unsigned, 2> blackwell_link_error_fields{211, 215};
 constexpr int unsigned_value = 1;
 constexpr int unsigned_long_value = 2;
 constexpr int counter_value = 3;

@@ -53,6 +53,14 @@ bool Sensors::has_nvlink() const {
   return links.nvlinks_up > 0;
 }
 
+Conditions Sensors::read_idle() const {
+  if (card_ == nullptr) return {};
+  const std::optional<std::int64_t> errors = count_nvlink_errors(nvml_, card_);
+  return {.nvlink_errors = errors,
+          .nvlink_errors_at_start = errors,
+          .recovery = recovery_advice(nvml_, card_)};
+}
+
 std::optional<Link> Sensors::link() const {
   const auto number = [&](const char* name) {
     return static_cast<int>(nvml_.ask(name, card_).value_or(0));
@@ -143,6 +151,11 @@ Conditions Sensors::read() const {
   conditions.other_processes = other_processes();
   read_memory_health(nvml_, card_, conditions);
   read_nvlinks(nvml_, card_, conditions);
+  conditions.recovery = recovery_advice(nvml_, card_);
+  if (conditions.nvlinks_up > 0 && (readings_++ == 0 || since_count_.seconds() > 1)) {
+    conditions.nvlink_errors = count_nvlink_errors(nvml_, card_);
+    since_count_ = {};
+  }
   return conditions;
 }
 

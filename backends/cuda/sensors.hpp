@@ -6,6 +6,7 @@
 #include "backends/cuda/nvml.hpp"
 #include "backends/host/pci.hpp"
 #include "core/device_info.hpp"
+#include "core/stopwatch.hpp"
 
 namespace gpubench::cuda {
 
@@ -21,6 +22,8 @@ class Sensors final : public Resource {
   std::optional<std::string> driver_version() const;
   /// Whether any link is up.
   bool has_nvlink() const;
+  /// What needs no load: NVLink's error counts, and the driver's advice.
+  Conditions read_idle() const;
 
   /// For a process that has a context on the card. Each Xid event is reported once.
   Conditions read() const;
@@ -38,6 +41,8 @@ class Sensors final : public Resource {
   nvml::Card card_ = nullptr;
   nvml::EventSet events_ = nullptr;
   std::optional<unsigned> replays_at_start_;
+  mutable int readings_ = 0;
+  mutable Stopwatch since_count_;  ///< Of NVLink's errors.
 };
 
 }  // namespace gpubench::cuda

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <map>
 
+#include <fstream>
+#include <set>
 #include "core/system.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
@@ -62,6 +64,55 @@ std::optional<Link> link_of(const fs::path& card) {
   link.max_width = most_of_both(link.width, width_in(card / "max_link_width"),
                                 width_in(slot / "max_link_width"));
   return link;
+}
+
+/// From the port's own registers, which are laid out as in the kernel's pci_regs.h. Without
+/// CAP_SYS_ADMIN only the first 64 bytes can be read, and they say nothing of ACS.
+Acs acs_of(const fs::path& port) {
+  constexpr std::size_t first_extended = 0x100;
+  constexpr unsigned acs_id = 0x0D;
+  constexpr unsigned redirect_bits = 0x04 | 0x08;  // Of requests, and of completions.
+  std::array<unsigned char, 4096> config{};
+  std::ifstream file{port / "config", std::ios::binary};
+  file.read(reinterpret_cast<char*>(config.data()), config.size());
+  if (static_cast<std::size_t>(file.gcount()) <= first_extended) return Acs::unknown;
+
+  const auto word_at = [&](std::size_t at) { return config.at(at) | config.at(at + 1) << 8U; };
+  std::size_t at = first_extended;
+  // A damaged list can run in a circle.
+  for (std::size_t left = config.size() / 4; left > 0; --left) {
+    if (at < first_extended || at + 8 > config.size()) break;
+    if (word_at(at) == acs_id) {
+      return (word_at(at + 6) & redirect_bits) != 0 ? Acs::redirects : Acs::direct;
+    }
+    at = word_at(at + 2) >> 4U & ~3U;
+  }
+  return Acs::direct;
+}
+
+Iommu iommu_of(const fs::path& device, const fs::path& root) {
+  const fs::path groups = root / "sys/kernel/iommu_groups";
+  std::string type = read_system_file(device / "iommu_group/type");
+  for (const fs::path& group : type.empty() ? entries_of(groups) : std::vector<fs::path>{}) {
+    std::error_code absent;
+    if (exists(symlink_status(group / "devices" / device.filename(), absent))) {
+      type = read_system_file(group / "type");
+    }
+  }
+  if (type == "identity") return Iommu::passes_through;
+  if (type.starts_with("DMA")) return Iommu::translates;
+  std::error_code hidden;
+  return fs::is_empty(groups, hidden) ? Iommu::off : Iommu::unknown;
+}
+
+void add_pcie_errors(ErrorCounts& counts, const fs::path& device) {
+  for (const char* kind : {"correctable", "nonfatal", "fatal"}) {
+    // The last line is "TOTAL_ERR_COR 12".
+    const std::string text = read_system_file(device / (std::string{"aer_dev_"} + kind));
+    if (!contains(text, "TOTAL_ERR_")) continue;
+    counts[kind].total +=
+        static_cast<std::int64_t>(parse_number(split(text, ' ').back()).value_or(0));
+  }
 }
 
 /// Intel's accelerator cards. Its other processing accelerators, such as NPUs, have their class.
@@ -150,6 +201,31 @@ PciPath PciDevice::path() const {
   }
   path.complete = path.complete && is_device(below.parent_path());  // The root port.
   return path;
+}
+
+Endpoint PciDevice::endpoint() const {
+  Endpoint endpoint{.pci = folder_.filename(),
+                    .model = read_system_file(folder_ / "device"),
+                    .numa_node = numa_node(),
+                    .link = link_of(port_in_slot(folder_)),
+                    .path = path(),
+                    .iommu = iommu_of(folder_, root_)};
+  add_pcie_errors(endpoint.pcie_errors, folder_);
+
+  std::error_code absent;
+  fs::path port = fs::canonical(folder_, absent).parent_path();
+  std::set<Acs> settings;
+  for (; !absent && !read_system_file(port / "vendor").empty(); port = port.parent_path()) {
+    endpoint.bridges.insert(endpoint.bridges.begin(), port.filename());
+    settings.insert(acs_of(port));
+    add_pcie_errors(endpoint.pcie_errors, port);
+  }
+  if (port.filename().string().starts_with("pci")) {
+    endpoint.bridges.insert(endpoint.bridges.begin(), port.filename());
+  }
+  if (settings.contains(Acs::redirects)) endpoint.acs = Acs::redirects;
+  if (settings == std::set{Acs::direct}) endpoint.acs = Acs::direct;
+  return endpoint;
 }
 
 bool PciDevice::drives_display() const {

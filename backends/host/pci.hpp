@@ -7,6 +7,7 @@
 
 #include "backends/host/platform.hpp"
 #include "core/device_info.hpp"
+#include "core/topology.hpp"
 
 namespace gpubench {
 
@@ -20,6 +21,8 @@ class PciDevice {
   bool is_listed() const;
   std::optional<int> numa_node() const;
   PciPath path() const;
+  /// Its place in the tree, with the settings and the error counts of all that lies above it.
+  Endpoint endpoint() const;
   /// Whether a screen is attached to it, and switched on.
   bool drives_display() const;
   /// The largest cache that AMD's compute driver lists for it, or else zero.

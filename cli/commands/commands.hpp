@@ -14,6 +14,8 @@ Command list_command();
 Command devices_command();
 Command doctor_command();
 Command health_command();
+Command topology_command();
+Command network_command();
 Command reference_command();
 Command report_command();
 Command compare_command();
@@ -26,11 +28,11 @@ Command bitstream_command();
 Command help_command(const std::vector<Command>& others);
 
 inline std::vector<Command> all_commands() {
-  std::vector<Command> commands{run_command(),     list_command(),     devices_command(),
-                                doctor_command(),  health_command(),   reference_command(),
-                                report_command(),  compare_command(),  baseline_command(),
-                                check_command(),   ab_command(),       fleet_command(),
-                                history_command(), bitstream_command()};
+  std::vector<Command> commands{
+      run_command(),    list_command(),     devices_command(),  doctor_command(),
+      health_command(), topology_command(), network_command(),  reference_command(),
+      report_command(), compare_command(),  baseline_command(), check_command(),
+      ab_command(),     fleet_command(),    history_command(),  bitstream_command()};
   commands.push_back(help_command(commands));
   return commands;
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "cli/doctor/layers.hpp"
+#include "core/known_errors.hpp"
 #include "core/text.hpp"
 
 namespace gpubench::doctor {
@@ -12,10 +13,8 @@ namespace {
 
 /// Values of cudaError_t. gpubench itself is built without the toolkit.
 namespace cuda_error {
-constexpr int stub_library = 34;
 constexpr int insufficient_driver = 35;
 constexpr int no_device = 100;
-constexpr int system_not_ready = 802;
 constexpr int driver_mismatch = 803;
 constexpr int compat_not_supported = 804;
 constexpr int unknown = 999;
@@ -47,19 +46,11 @@ std::optional<Diagnosis> installation_fault(const Machine& machine, const Driver
       "CUDA fails with error {} in {}{}.", error, loaded_libcuda(facts),
       machine.nvidia_module.empty() ? "" : ", over the kernel module " + machine.nvidia_module);
   const bool is_old = error == cuda_error::insufficient_driver && facts.supported_cuda > 0;
-  if (error == cuda_error::stub_library) {
-    return fault_in(Layer::cuda, "stub_libcuda", saw,
-                    "That is the toolkit's stub, which is only for linking. It hides the driver's.",
-                    "Take the stubs folder out of LD_LIBRARY_PATH and /etc/ld.so.conf.d, and "
-                    "remove any libcuda.so.1 that links to it.");
-  }
-  if (error == cuda_error::compat_not_supported ||
-      (contains(facts.library, "/compat") && (is_old || error == cuda_error::driver_mismatch))) {
-    return fault_in(Layer::cuda, "compat_libcuda", saw,
-                    "A forward-compatibility libcuda, often a container's, hides the real one. It "
-                    "works only on data-centre cards, over a module that is older than itself.",
-                    "Remove the cuda-compat package, or take its compat folder out of "
-                    "LD_LIBRARY_PATH and /etc/ld.so.conf.d, and run ldconfig.");
+  const bool is_compat =
+      contains(facts.library, "/compat") && (is_old || error == cuda_error::driver_mismatch);
+  if (auto known = known_cuda_error(is_compat ? cuda_error::compat_not_supported : error)) {
+    known->seen = saw;
+    return Diagnosis{Layer::cuda, Health::fault, *known};
   }
   if (is_old) {
     return fault_in(Layer::cuda, "driver_too_old",
@@ -70,19 +61,6 @@ std::optional<Diagnosis> installation_fault(const Machine& machine, const Driver
                         ? "Update the driver to 580 or newer, or use the CUDA 12 package."
                         : fmt::format("Update the driver to {} or newer.",
                                       facts.built_cuda >= 13000 ? 580 : 525));
-  }
-  if (error == cuda_error::driver_mismatch) {
-    return fault_in(Layer::cuda, "driver_mismatch", saw,
-                    "The library and the kernel module are of different versions, as after an "
-                    "upgrade with no reboot.",
-                    "Reboot, or reload the nvidia modules. If that does not help, two drivers are "
-                    "installed: remove one.");
-  }
-  if (error == cuda_error::system_not_ready) {
-    return fault_in(Layer::cuda, "fabric_manager", saw,
-                    "The cards are joined by NVSwitch, and its fabric manager is not running.",
-                    "Run `sudo systemctl enable --now nvidia-fabricmanager`. Its version must be "
-                    "exactly the driver's.");
   }
   return std::nullopt;
 }

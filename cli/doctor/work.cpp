@@ -6,6 +6,7 @@
 
 #include "cli/doctor/layers.hpp"
 #include "core/case_names.hpp"
+#include "core/known_errors.hpp"
 #include "core/names.hpp"
 #include "core/text.hpp"
 
@@ -110,11 +111,8 @@ Diagnosis failed_trial_fault(const DeviceInfo& device, const Result& trial) {
                     "Build on this machine, or use a release package: the one for CUDA 12 on a "
                     "card before sm_75.");
   }
-  if (contains(trial.reason, "cudaErrorDevicesUnavailable")) {
-    return fault_in(layer, "device_busy", saw,
-                    "The card's compute mode is exclusive or prohibited, and it admits no process.",
-                    "Wait for the process that `nvidia-smi` shows, or run `sudo nvidia-smi -c 0`.");
-  }
+  if (const std::optional<Problem> known = known_error_in(saw))
+    return {layer, Health::fault, *known};
   const char* cause = "The driver lists the device, but cannot run work on it.";
   if (trial.status == Status::wrong) cause = "The device or its driver computes wrong results.";
   if (trial.status == Status::crashed) cause = "The driver crashes.";

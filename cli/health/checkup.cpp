@@ -67,6 +67,7 @@ void absorb_later_part(Run& run, const Run& later) {
   for (std::size_t i = 0; i < run.devices.size(); ++i) {
     run.devices[i].conditions.absorb(later.devices.at(i).conditions);
   }
+  if (later.complete) run.topology.absorb(later.topology, later.seconds);
   run.seconds += later.seconds;
   run.complete = later.complete;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "backends/host/machine.hpp"
 #include "backends/host/pci.hpp"
 #include "cli/console.hpp"
 #include "cli/setup/bitstreams.hpp"
@@ -41,6 +42,7 @@ Run plan_run(const RunConfig& config, const Host& host, const DeviceSelection& s
           .profile = config.profile.name,
           .parallel = config.parallel.value_or(share_nothing(infos_of(selection.devices))),
           .host = host,
+          .topology = read_topology(),
           .devices = infos_of(selection.devices),
           .results = plan_all_cases(config, host, selection.devices)};
 }

@@ -15,9 +15,7 @@
 #include "core/text.hpp"
 
 namespace gpubench {
-namespace {
 
-/// To a back end's worker, with `own` in place of any of `variables` that have their names.
 Route route_to(Backend backend, std::vector<std::string> own,
                const std::vector<std::string>& variables) {
   for (const std::string& variable : variables) {
@@ -29,6 +27,8 @@ Route route_to(Backend backend, std::vector<std::string> own,
   const auto folder = std::filesystem::read_symlink("/proc/self/exe").parent_path();
   return {folder / ("gpubench-" + name_of(backend)), std::move(own)};
 }
+
+namespace {
 
 DriverProbe probe_driver(const Route& route, const std::string& library, double timeout_seconds) {
   const Descriptor output{memfd_create("output", MFD_CLOEXEC)};

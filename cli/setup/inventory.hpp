@@ -15,6 +15,10 @@ namespace gpubench {
 enum class Backend : std::uint8_t { cuda, opencl };
 constexpr auto names_of(Backend /*tag*/) { return std::array{"cuda", "opencl"}; }
 
+/// To a back end's worker, with `own` in place of any of `variables` that have their names.
+Route route_to(Backend backend, std::vector<std::string> own = {},
+               const std::vector<std::string>& variables = {});
+
 /// A device, and how to reach it.
 struct FoundDevice {
   DeviceInfo info;

@@ -2,6 +2,8 @@
 
 #include <atomic>
 #include <csignal>
+#include <thread>
+#include "core/stopwatch.hpp"
 
 namespace gpubench {
 namespace {
@@ -21,6 +23,12 @@ void catch_interruptions() {
 std::optional<Exit> interruption() {
   if (caught_signal == 0) return std::nullopt;
   return caught_signal == SIGINT ? Exit::interrupted : Exit::terminated;
+}
+
+void wait_for_interruption(double seconds) {
+  for (const Stopwatch waited; !interruption() && waited.seconds() < seconds;) {
+    std::this_thread::sleep_for(std::chrono::milliseconds{50});
+  }
 }
 
 }  // namespace gpubench

@@ -13,6 +13,9 @@ void catch_interruptions();
 /// The exit code for the signal that came, once one has.
 std::optional<Exit> interruption();
 
+/// Returns early when one comes.
+void wait_for_interruption(double seconds);
+
 /// An interruption before there was anything to save.
 class Interrupted : public std::runtime_error {
  public:

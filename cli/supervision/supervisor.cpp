@@ -8,6 +8,7 @@
 #include <mutex>
 #include <utility>
 
+#include "backends/host/machine.hpp"
 #include "cli/supervision/interruption.hpp"
 #include "cli/supervision/job_runner.hpp"
 #include "cli/supervision/refinement.hpp"
@@ -174,7 +175,11 @@ class Supervisor {
 
 Run supervise(const Run& planned, const std::vector<FoundDevice>& devices, const Profile& profile,
               const std::function<void(Run)>& save, const std::string& run_label, Ladders ladders) {
-  return Supervisor{planned, devices, profile, save, run_label}.measure(ladders);
+  Topology topology = read_topology();
+  Run run = Supervisor{planned, devices, profile, save, run_label}.measure(ladders);
+  topology.absorb(read_topology(), run.seconds);
+  run.topology = std::move(topology);
+  return run;
 }
 
 std::vector<FoundDevice> peers_of(const FoundDevice& device,

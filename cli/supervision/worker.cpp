@@ -129,10 +129,12 @@ Worker::Event Worker::ending() {
           .never_started = WEXITSTATUS(status) == cannot_start};
 }
 
-Worker::Event Worker::next(double timeout_seconds) {
-  send(records_.get(), "\n", 1, MSG_NOSIGNAL);  // A worker that has gone is noticed below.
+Worker::Event Worker::next(double timeout_seconds, const std::string& go_ahead) {
+  // A worker that has gone is noticed below.
+  send(records_.get(), (go_ahead + "\n").data(), go_ahead.size() + 1, MSG_NOSIGNAL);
   const Stopwatch stopwatch;
-  while (unread_.find('\n') == std::string::npos) {
+  for (std::size_t searched = 0; unread_.find('\n', searched) == std::string::npos;) {
+    searched = unread_.size();
     if (interruption()) return {};
     if (stopwatch.seconds() > timeout_seconds) {
       return {.failure = Status::timeout,

@@ -41,8 +41,8 @@ class Worker {
   };
 
   /// Lets the worker go on to its next record, waits for that, and kills the worker when none comes
-  /// in time.
-  Event next(double timeout_seconds);
+  /// in time. The worker hears `go_ahead`, which is one line.
+  Event next(double timeout_seconds, const std::string& go_ahead = "");
 
   /// Kills it, with whatever it has started. False when it will not die: its driver is wedged.
   bool stop();

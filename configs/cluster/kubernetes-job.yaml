@@ -1,4 +1,4 @@
-# UNTRIED: this Job has never run on a cluster.
+# UNTRIED: an API server takes this Job, but it has never run on a cluster.
 #
 # It measures each GPU node with one pod, and the first pod to see all the results runs
 # `gpubench fleet`. That pod's log has the report, and the Job fails if it names a bad node.

@@ -49,6 +49,9 @@ void members(json::Of<Conditions> auto& it, auto& member) {
   member("retired_pages", it.retired_pages);
   member("page_retirement_pending", it.page_retirement_pending);
   member("energy_j", it.energy_j);
+  member("nvlink_errors", it.nvlink_errors);
+  member("nvlink_errors_at_start", it.nvlink_errors_at_start);
+  member("recovery", it.recovery);
 }
 
 void members(json::Of<GemmLibraryInfo> auto& it, auto& member) {
@@ -64,6 +67,8 @@ void members(json::Of<CollectiveLibraryInfo> auto& it, auto& member) {
   member("path", it.path);
   member("settings", it.settings);
   member("problem", it.problem);
+  member("network", it.network);
+  member("uses_gpudirect", it.uses_gpudirect);
 }
 
 void members(json::Of<DeviceInfo> auto& it, auto& member) {
@@ -148,6 +153,56 @@ void members(json::Of<Host> auto& it, auto& member) {
   member("numa_nodes", it.numa_nodes);
 }
 
+void members(json::Of<ErrorCount> auto& it, auto& member) {
+  member("total", it.total, json::Presence::required);
+  member("rise", it.rise);
+}
+
+void endpoint_members(auto& it, auto& member) {
+  member("pci", it.pci, json::Presence::always_written);
+  member("name", it.name);
+  member("model", it.model);
+  member("numa_node", it.numa_node, json::Presence::always_written);
+  member("link", it.link);
+  member("path", it.path);
+  member("bridges", it.bridges);
+  member("acs", it.acs, json::Presence::always_written);
+  member("iommu", it.iommu, json::Presence::always_written);
+  member("pcie_errors", it.pcie_errors);
+}
+
+void members(json::Of<CardSlot> auto& it, auto& member) {
+  endpoint_members(it, member);
+  member("nearest_nic", it.nearest_nic);
+  member("nic_distance", it.nic_distance);
+}
+
+void members(json::Of<Nic> auto& it, auto& member) {
+  endpoint_members(it, member);
+  member("port", it.port, json::Presence::always_written);
+  member("state", it.state);
+  member("link_layer", it.link_layer);
+  member("gigabits", it.gigabits);
+  member("is_rail", it.is_rail, json::Presence::always_written);
+  member("counters", it.counters);
+}
+
+void members(json::Of<LoggedXid> auto& it, auto& member) {
+  member("pci", it.pci);
+  member("code", it.code, json::Presence::required);
+  member("of_switch", it.of_switch);
+}
+
+void members(json::Of<Topology> auto& it, auto& member) {
+  member("cards", it.cards, json::Presence::always_written);
+  member("nics", it.nics, json::Presence::always_written);
+  member("is_virtual", it.is_virtual);
+  member("is_laptop", it.is_laptop);
+  member("has_peermem", it.has_peermem);
+  member("xids", it.xids);
+  member("watched_seconds", it.watched_seconds);
+}
+
 /// Findings are apart: their `data` has no fixed shape.
 void members(json::Of<Run> auto& it, auto& member) {
   member("complete", it.complete, json::Presence::always_written);
@@ -160,6 +215,7 @@ void members(json::Of<Run> auto& it, auto& member) {
   member("unmapped", it.unmapped);
   member("expectations", it.expectations);
   member("host", it.host, json::Presence::always_written);
+  member("topology", it.topology);
   member("devices", it.devices, json::Presence::required);
   member("results", it.results, json::Presence::required);
 }

@@ -8,6 +8,7 @@
 namespace gpubench::findings {
 
 struct BandQuery {
+  const Run& run;
   const Result& result;
   reference::Metric metric;
   const DeviceInfo& device;

@@ -111,7 +111,7 @@ void explain_collective(DeviceAnalysis& analysis, BenchmarkName benchmark, const
                   top->text()),
       setting.with({{"benchmark", top->result->benchmark}, {"bus_bandwidth", top->value}}));
   // Between nodes the network sets the rate.
-  if (usable_number(setting, "nodes") <= 1) {
+  if (usable_number(setting, param::nodes) <= 1) {
     set_against_peer_rate(finding, analysis, *top);
     set_against_reference(finding, analysis, *top);
   }

@@ -41,7 +41,7 @@ void append_findings(std::vector<Finding>& all, std::span<const findings::Device
 void drop_contradicted_normal_shares(std::vector<Finding>& all) {
   constexpr std::array losses{"rate_collapse",   "sustained_rate", "slow_unit",
                               "duplex_collapse", "slow_direction", "nvlink_down",
-                              "no_peer_access",  "frozen"};
+                              "no_peer_access",  "frozen",         "impossible_rate"};
   std::set<std::string> abnormal;
   for (const Finding& it : all) {
     if (it.severity == Severity::warning && std::ranges::count(losses, it.id) > 0) {
@@ -55,7 +55,7 @@ void drop_contradicted_normal_shares(std::vector<Finding>& all) {
 
 std::vector<Finding> explanations(const Run& run) {
   using namespace findings;
-  constexpr std::array rules{explain_copies,      explain_topology,     explain_peer_paths,
+  constexpr std::array rules{explain_copies,      explain_host_paths,   explain_peer_paths,
                              explain_collectives, find_cache_levels,    explain_hierarchy,
                              explain_access,      explain_branches,     explain_residency,
                              explain_pipeline,    explain_order,        explain_placement,
@@ -101,11 +101,21 @@ std::vector<Finding> health_findings(const Run& run) {
   compare_twins(devices);
   std::vector<Finding> all;
   append_findings(all, devices);
-  for (const auto rule : {judge_units, judge_silent_errors, judge_nvlinks, judge_peers,
-                          judge_shares, judge_host_copies, find_driver_faults}) {
+  for (const auto rule :
+       {judge_units, judge_silent_errors, judge_nvlinks, judge_peers, judge_shares,
+        judge_host_copies, find_driver_faults, find_impossible_figures}) {
     std::ranges::move(rule(run), std::back_inserter(all));
   }
   drop_contradicted_normal_shares(all);
+  return all;
+}
+
+std::vector<Finding> machine_findings(const Run& run) {
+  using namespace findings;
+  std::vector<Finding> all;
+  for (const auto rule : {judge_pcie_tree, judge_nics, find_slow_settings}) {
+    std::ranges::move(rule(run), std::back_inserter(all));
+  }
   return all;
 }
 

@@ -18,4 +18,8 @@ std::vector<Finding> health_findings(const Run& run);
 /// fresh one has its device and id.
 void draw_findings(Run& run);
 
+/// What the machine around the cards shows. These are drawn afresh for each verdict, and not
+/// stored.
+std::vector<Finding> machine_findings(const Run& run);
+
 }  // namespace gpubench

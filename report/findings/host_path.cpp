@@ -26,7 +26,28 @@ std::vector<Uplink> believable_uplinks(const DeviceInfo& device, double rate) {
   return hops;
 }
 
+Limit narrowest_limit(const PciPath& path, const Link& own) {
+  const std::optional<Uplink> uplink = narrowest_of(path.uplinks, own);
+  const Link narrowest = uplink && rate_of(uplink->link) > 0 ? uplink->link : own;
+  return pcie_limit(narrowest.generation, narrowest.width);
+}
+
 }  // namespace
+
+Link when_awake(Link link) {
+  link.generation = std::max(link.generation, link.max_generation);
+  return link;
+}
+
+std::optional<Limit> path_limit(const CardSlot& card) {
+  if (!card.link) return std::nullopt;
+  return narrowest_limit(card.path, when_awake(*card.link));
+}
+
+std::optional<Limit> path_limit(const Nic& nic) {
+  if (!nic.link) return std::nullopt;
+  return narrowest_limit(nic.path, *nic.link);
+}
 
 std::optional<Uplink> narrowest_uplink(const DeviceInfo& device, const Link& own, double rate) {
   return narrowest_of(believable_uplinks(device, rate), own);

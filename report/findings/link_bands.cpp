@@ -10,6 +10,7 @@
 #include "report/findings/host_path.hpp"
 #include "report/findings/limits.hpp"
 #include "report/findings/nccl_choices.hpp"
+#include "report/findings/network_rates.hpp"
 #include "report/reference/peaks.hpp"
 #include "report/reference/table.hpp"
 
@@ -130,7 +131,10 @@ Band all_reduce_band(const BandQuery& query) {
   const double ranks =
       result.params.number(param::ranks).value_or(result.source == "sheet" ? cards : 0);
   if (bytes > 0 && bytes < 128 * MiB) return "the array is too small to show the fabric's rate";
-  if (ranks > 8 || usable_number(result.params, "nodes") > 1) return "it depends on the network";
+  if (ranks > 8 || usable_number(result.params, param::nodes) > 1) {
+    if (const auto range = network_range(query.run, result)) return *range;
+    return "it depends on the network, and is " + network_that_suits(query.value());
+  }
   const std::optional<Limit> link = board_link(query);
   const bool has_switch = link && query.card->fabric == reference::Fabric::nvswitch;
   const AllReduceChoice choice = all_reduce_choice(query.device);

@@ -34,13 +34,13 @@ struct CardGroup {
 };
 
 /// Where the name leaves several models open, a figure is judged only if all of them agree.
-void judge_figure(JudgedFigure& figure, const KnownDevice& device, const CardGroup& group,
-                  double fastest_host_copy) {
+void judge_figure(const Run& run, JudgedFigure& figure, const KnownDevice& device,
+                  const CardGroup& group, double fastest_host_copy) {
   std::vector<const Card*> candidates = device.candidates;
   if (candidates.empty()) candidates.push_back(nullptr);
   std::vector<HealthyRange> ranges;
   for (const Card* card : candidates) {
-    Band band = band_of({*figure.result, figure.metric, *device.info, card, group.cards,
+    Band band = band_of({run, *figure.result, figure.metric, *device.info, card, group.cards,
                          group.fastest_peer_copy, fastest_host_copy});
     if (auto* range = std::get_if<HealthyRange>(&band)) {
       ranges.push_back(std::move(*range));
@@ -111,7 +111,7 @@ std::optional<Metric> metric_of(const Result& result) {
   const std::string& benchmark = result.benchmark;
   const Fields& params = result.params;
   const std::string impl = params.text(param::impl);
-  const bool is_library = impl != "builtin" && impl != "clblast";
+  const bool is_library = impl != "builtin" && impl != "clblast" && impl != "mpi";
   const auto when = [](bool holds, Metric metric) {
     return holds ? std::optional{metric} : std::nullopt;
   };
@@ -161,7 +161,7 @@ std::vector<JudgedFigure> judge_figures(const Run& run) {
     fastest = std::max(fastest, figures.back().value());
   }
   for (JudgedFigure& figure : figures) {
-    judge_figure(figure, devices.at(figure.device->id), by_backend[figure.device->backend],
+    judge_figure(run, figure, devices.at(figure.device->id), by_backend[figure.device->backend],
                  fastest_host_copy[figure.device->name]);
     if (figure.is_low() && figure.result->details.find("host_was_busy") != nullptr) {
       figure.range.reset();

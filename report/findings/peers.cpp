@@ -77,6 +77,21 @@ std::set<std::string> slow_cards(const PeerRates& rates, const PeerRates& slow) 
   return cards;
 }
 
+/// Desktops have two wide slots at most, and bridges join only two cards.
+std::vector<Finding> note_third_card(const std::map<std::string, std::vector<double>>& slow,
+                                     double usual) {
+  if (slow.empty()) return {};
+  const auto& [card, own] = *slow.begin();
+  return {{card,
+           "slower_slot",
+           Severity::insight,
+           fmt::format("{} has a narrower link, as in a slot that the chipset serves, or else the "
+                       "other two cards have a bridge: its copies with them run at {}, and theirs "
+                       "at {}. `gpubench topology` shows each card's path.",
+                       card, rate_text(median(own)), rate_text(usual)),
+           {{"rate", median(own)}, {"usual", usual}}}};
+}
+
 std::vector<Finding> find_slow_peers(const Run& run, const PeerRates& rates) {
   if (rates.empty()) return {};
   std::set<std::string> devices;
@@ -105,11 +120,12 @@ std::vector<Finding> find_slow_peers(const Run& run, const PeerRates& rates) {
       of_pairs.emplace(std::minmax(pair.first, pair.second), rate);
     }
   }
-  // Several slow cards or pairs are the topology, as is a third card beside a bridged pair.
-  if (!is_uniform && (cards.size() + of_pairs.size() != 1 || devices.size() == 3)) return {};
+  // Several slow cards or pairs are the topology.
+  if (!is_uniform && cards.size() + of_pairs.size() != 1) return {};
+  const double usual = median(others);
+  if (!is_uniform && devices.size() == 3) return note_third_card(of_cards, usual);
 
   std::vector<Finding> findings;
-  const double usual = median(others);
   for (const auto& [card, own] : of_cards) {
     const std::string evidence =
         fmt::format("its copies with other cards run at {}, against {} among the others",

@@ -9,10 +9,12 @@
 namespace gpubench::findings {
 
 void judge_health(DeviceAnalysis& analysis);
+/// A part of that: the link to the host, and those above it.
+void judge_link(DeviceAnalysis& analysis);
 void judge_endurance(DeviceAnalysis& analysis);
 void judge_nccl_choices(DeviceAnalysis& analysis);
 void explain_copies(DeviceAnalysis& analysis);
-void explain_topology(DeviceAnalysis& analysis);
+void explain_host_paths(DeviceAnalysis& analysis);
 void explain_peer_paths(DeviceAnalysis& analysis);
 void explain_collectives(DeviceAnalysis& analysis);
 void find_cache_levels(DeviceAnalysis& analysis);
@@ -42,6 +44,12 @@ std::vector<Finding> judge_units(const Run& run);
 std::vector<Finding> judge_silent_errors(const Run& run);
 std::vector<Finding> judge_peers(const Run& run);
 std::vector<Finding> find_driver_faults(const Run& run);
+std::vector<Finding> find_impossible_figures(const Run& run);
+
+/// These read the run's topology. A finding about the machine as a whole has no device.
+std::vector<Finding> judge_pcie_tree(const Run& run);
+std::vector<Finding> judge_nics(const Run& run);
+std::vector<Finding> find_slow_settings(const Run& run);
 
 /// The threads that run in step: as measured, or else as reported. Zero when neither is known.
 double execution_width(const DeviceAnalysis& analysis);

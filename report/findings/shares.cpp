@@ -6,6 +6,7 @@
 #include <map>
 
 #include "core/case_names.hpp"
+#include "core/names.hpp"
 #include "core/text.hpp"
 #include "report/findings/norms.hpp"
 #include "report/findings/rules.hpp"
@@ -78,7 +79,9 @@ std::string allowance_for_tool(const Figures& figures) {
 Finding warn_of_low_figures(const Figures& low, Subsystem subsystem) {
   const JudgedFigure& worst = *std::ranges::min(low, {}, rank_as_evidence);
   const std::string evidence = worst.shortfall();
-  std::string next_step = step_for_low(subsystem);
+  const bool spans_nodes = worst.result->params.number(param::nodes) > 1.0;
+  std::string next_step = spans_nodes ? "Run `gpubench network`, which measures each rail alone."
+                                      : step_for_low(subsystem);
   const std::optional<CollectiveLibraryInfo>& nccl = worst.device->collective_library;
   if (is_collective(*worst.result) && nccl && !nccl->settings.empty()) {
     next_step += " NCCL's settings may be the cause too: " + nccl->settings_text() + ".";
@@ -91,6 +94,7 @@ Finding warn_of_low_figures(const Figures& low, Subsystem subsystem) {
       next_step, {{"subsystem", subsystem}, {"evidence", evidence}});
   // Its device is only the first of the cards that took part.
   if (worst.metric == reference::Metric::all_reduce) finding.data.set("collective", true);
+  if (spans_nodes) finding.data.set("spans_nodes", true);
   for (const JudgedFigure* figure : low) finding.tables["cases"].push_back(share_row(*figure));
   return finding;
 }

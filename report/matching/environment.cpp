@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cctype>
+#include <iterator>
+#include <map>
 #include "core/system.hpp"
 #include "core/text.hpp"
 
@@ -29,7 +32,41 @@ std::string throttling_text(const Conditions& seen) {
   return join(seen.throttle_reasons, ", ");
 }
 
+/// "8 x redirects", or "1 x direct, 7 x redirects". What is unknown is left out.
+std::string tally_text(const std::vector<std::string>& values) {
+  std::map<std::string, int> counts;
+  for (const std::string& value : values) {
+    if (!value.empty() && value != "unknown") ++counts[value];
+  }
+  std::vector<std::string> parts;
+  parts.reserve(counts.size());
+  for (const auto& [value, count] : counts) parts.push_back(fmt::format("{} x {}", count, value));
+  return join(parts, ", ");
+}
+
 }  // namespace
+
+std::vector<EnvironmentFact> topology_facts(const Topology& topology) {
+  using enum EnvironmentFact::Kind;
+  std::vector<std::string> acs;
+  std::vector<std::string> iommu;
+  for (const CardSlot& card : topology.cards) {
+    acs.push_back(name_of(card.acs));
+    iommu.push_back(name_of(card.iommu));
+  }
+  std::vector<std::string> ports;
+  for (const Nic& nic : topology.nics) {
+    if (nic.is_active())
+      ports.push_back(fmt::format("{:g} Gbit/s {}", nic.gigabits, nic.link_layer));
+  }
+  const char* peermem = topology.has_peermem == true ? "loaded" : "not loaded";
+  const bool has_nics = !topology.nics.empty();
+  return {
+      {setup, "ACS", "ACS", tally_text(acs)},
+      {setup, "IOMMU", "IOMMU", tally_text(iommu)},
+      {setup, "active NICs", "Active NICs", has_nics && ports.empty() ? "none" : tally_text(ports)},
+      {setup, "nvidia_peermem", "", has_nics && topology.has_peermem ? peermem : ""}};
+}
 
 std::vector<EnvironmentFact> device_facts(const DeviceInfo& device) {
   using enum EnvironmentFact::Kind;
@@ -75,13 +112,16 @@ std::vector<EnvironmentFact> device_facts(const DeviceInfo& device) {
 std::vector<EnvironmentFact> machine_facts(const Run& run) {
   using enum EnvironmentFact::Kind;
   const char* schedule = run.parallel ? "cards in parallel" : "one card at a time";
-  return {{setup, "name", "", run.host.name},
-          {setup, "CPU", "Host CPU", run.host.cpu},
-          {setup, "system", "Operating system", run.host.os},
-          {setup, "kernel", "OS kernel", run.host.kernel},
-          {setup, "profile", "Profile", run.profile},
-          {setup, "schedule", "", run.devices.size() < 2 ? "" : schedule},
-          {setup, "gpubench", "Version of gpubench", run.tool_version}};
+  std::vector<EnvironmentFact> facts{
+      {setup, "name", "", run.host.name},
+      {setup, "CPU", "Host CPU", run.host.cpu},
+      {setup, "system", "Operating system", run.host.os},
+      {setup, "kernel", "OS kernel", run.host.kernel},
+      {setup, "profile", "Profile", run.profile},
+      {setup, "schedule", "", run.devices.size() < 2 ? "" : schedule},
+      {setup, "gpubench", "Version of gpubench", run.tool_version}};
+  std::ranges::move(topology_facts(run.topology), std::back_inserter(facts));
+  return facts;
 }
 
 bool is_version_of(const std::string& expected, const std::string& driver) {

@@ -24,6 +24,8 @@ struct EnvironmentFact {
 
 std::vector<EnvironmentFact> device_facts(const DeviceInfo& device);
 std::vector<EnvironmentFact> machine_facts(const Run& run);
+/// The last of those.
+std::vector<EnvironmentFact> topology_facts(const Topology& topology);
 
 /// "580" and "580.65" are versions of "580.65.06", and "58" is not.
 bool is_version_of(const std::string& expected, const std::string& driver);

@@ -3,11 +3,13 @@
 #include <algorithm>
 
 #include "core/case_names.hpp"
+#include "core/names.hpp"
 #include "suites/harness/catalogue.hpp"
 
 namespace gpubench {
 
 bool is_own_benchmark(const std::string& name) {
+  if (name == bench::network_bandwidth) return false;
   const std::string start = suite_of(name) + ".";
   const auto is_in_suite = [&](const Benchmark& it) { return it.name.starts_with(start); };
   return !name.starts_with(start) ||

@@ -112,6 +112,7 @@ class CombinedRun {
     }
     add_recorded(run_, part.run,
                  [&](const std::string& id) { return ids.contains(id) ? ids.at(id) : id; });
+    if (run_.topology == Topology{}) run_.topology = part.run.topology;
     run_.unmapped += part.run.unmapped;
     run_.complete = run_.complete && part.run.complete;
     return true;

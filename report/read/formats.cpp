@@ -5,11 +5,13 @@
 #include "core/case_names.hpp"
 #include "core/error.hpp"
 #include "core/json/mapping.hpp"
+#include "core/known_errors.hpp"
 #include "core/result_file.hpp"
 #include "core/text.hpp"
 #include "report/read/lines.hpp"
 #include "report/read/logs.hpp"
 #include "report/read/sheet.hpp"
+#include "report/read/tools/machine_paste.hpp"
 #include "report/read/tools/readers.hpp"
 
 namespace gpubench {
@@ -65,9 +67,32 @@ bool read_foreign_json(const json::Json& document, imports::Collector& collector
   return true;
 }
 
-void read_logs(std::string_view text, imports::Collector& collector) {
+/// A log that holds no figure, but an error that names its cause, is that of a machine with a
+/// problem.
+void keep_known_error(std::string_view text, Run& run) {
+  for (imports::Lines lines{text}; const auto line = lines.next();) {
+    if (contains(*line, "NCCL INFO")) continue;
+    if (const std::optional<Problem> known = known_error_in(*line)) {
+      run.recorded.problems.push_back(*known);
+      run.recorded.problems.back().seen =
+          "The log says \"" + printable(trim(*line).substr(0, 200)) + "\".";
+      return;
+    }
+  }
+}
+
+void read_pasted_facts(std::string_view text, Run& run) {
+  for (const auto read :
+       {imports::read_lspci, imports::read_topology_matrix, imports::read_nccl_nics}) {
+    read(text, run);
+  }
+}
+
+/// Empty when the logs are of known tools, but tell nothing.
+std::vector<Run> read_logs(std::string_view text, imports::Collector& collector) {
   bool is_known = false;
-  for (const imports::ProcessOutput& output : imports::outputs_in(text)) {
+  const std::vector<imports::ProcessOutput> outputs = imports::outputs_in(text);
+  for (const imports::ProcessOutput& output : outputs) {
     if (const std::string_view content = nvbandwidth_json_in(output.text); !content.empty()) {
       collector.start_command(output.label, "");
       is_known = read_foreign_json(json::parse(content), collector) || is_known;
@@ -75,7 +100,25 @@ void read_logs(std::string_view text, imports::Collector& collector) {
       is_known = imports::read_log(output, collector) || is_known;
     }
   }
-  if (is_known) return;
+
+  if (!collector.is_empty()) {
+    std::vector<Run> runs = std::move(collector).finish();
+    const bool is_one_machine = std::ranges::all_of(
+        runs, [&](const Run& it) { return it.host.name == runs.front().host.name; });
+    for (Run& run : runs) {
+      for (const imports::ProcessOutput& output : outputs) {
+        const bool is_its_own =
+            outputs.size() == 1 ? is_one_machine : output.label == run.host.name;
+        if (is_its_own) read_pasted_facts(output.text, run);
+      }
+    }
+    return runs;
+  }
+  Run facts;
+  read_pasted_facts(outputs.front().text, facts);
+  keep_known_error(text, facts);
+  if (facts != Run{}) return {facts};
+  if (is_known) return {};
   const std::string fault = header_fault(text, result_sheet_columns());
   if (!fault.empty()) throw UsageError{fault};
   throw UsageError{
@@ -134,7 +177,7 @@ std::vector<Run> parse_machines(std::string_view text, const Warn& warn, Keep ke
   } else if (has_header(text, {"format_version", "backend", "test", "metric"})) {
     imports::read_clpeak_csv(text, collector);
   } else {
-    read_logs(text, collector);
+    if (std::vector<Run> runs = read_logs(text, collector); !runs.empty()) return runs;
   }
   if (collector.is_empty()) throw UsageError{why_no_figure(text, collector.unmapped())};
   return std::move(collector).finish();

@@ -34,6 +34,7 @@ constexpr Parts clocks = 1;
 constexpr Parts host_link = 2;
 constexpr Parts fabric = 4;
 constexpr Parts integrity = 8;
+constexpr Parts between_nodes = 16;
 }  // namespace part
 
 enum class Weight : std::uint8_t {
@@ -51,6 +52,7 @@ struct ProblemKind {
   Parts explains = 0;  ///< Later findings on the same card about these are its symptoms.
   bool spreads = false;        ///< A fault of another card's links can explain it too.
   bool notes_insight = false;  ///< An operator wants to know of it even when it is no warning.
+  bool is_setting = false;     ///< It holds for the whole machine, and explains what spreads.
 };
 
 /// An id that the table does not list, as most of the doctor's, is a fault that stands alone.

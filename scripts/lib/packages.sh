@@ -5,7 +5,7 @@ build_packages=(g++ cmake ninja-build libbenchmark-dev libboost-dev libclblast-d
   libfccp-dev libfmt-dev libicu-dev libmd-dev libnuma-dev libpugixml-dev libtomlplusplus-dev
   nlohmann-json3-dev ocl-icd-opencl-dev opencl-clhpp-headers)
 test_packages=(groff-base libbenchmark-tools libgmock-dev libgtest-dev librapidcheck-dev
-  pocl-opencl-icd python3 python3-scipy)
+  mpich openmpi-bin pocl-opencl-icd procps python3 python3-scipy)
 cluster_packages=(iproute2 munge slurm-client slurmctld slurmd)
 peer_packages=(clpeak libopenblas-dev pocl-opencl-icd python3)
 lint_packages=(clang-format-19 flake8 git libopenblas-dev mypy shellcheck)

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include <functional>
 #include "backends/collective.hpp"
 #include "suites/harness/trial.hpp"
 
@@ -9,6 +10,12 @@ namespace gpubench {
 
 /// What a collective does with the whole array, which has one part for each rank.
 struct CollectiveShape {
+  /// The most of `bytes` that gives each rank a whole number of the widest vectors.
+  static CollectiveShape within(Collective collective, std::size_t ranks, std::size_t bytes) {
+    return {collective, ranks, bytes / ranks / widest_vector * widest_vector};
+  }
+  static constexpr std::size_t widest_vector = 64;
+
   Collective collective;
   std::size_t ranks;
   std::size_t part_bytes;
@@ -27,6 +34,30 @@ struct CollectiveShape {
   std::size_t bus_bytes() const {
     return (collective == Collective::all_reduce ? 2 : 1) * (ranks - 1) * part_bytes;
   }
+};
+
+/// Endless arrays of random whole numbers, one for each rank. Any stretch of one, or of their sum,
+/// is a content that a device can make and check by itself.
+class RankNumbers {
+ public:
+  using Writer = std::function<void(std::size_t offset, std::size_t bytes, const Content&)>;
+
+  RankNumbers(const CollectiveShape& shape, Pattern places, Pattern values)
+      : shape_{shape}, places_{places}, values_{values} {}
+
+  void write_input(std::size_t rank, const Writer& write) const;
+  Content output_of(std::size_t rank) const;
+
+ private:
+  /// Of one rank's array, from so many parts in.
+  Content of_rank(std::size_t rank, std::size_t first_part) const;
+  Content of_sum(std::size_t first_part) const;
+  Pattern from(std::size_t part) const;
+  float value(std::size_t rank, std::size_t draw) const;
+
+  CollectiveShape shape_;
+  Pattern places_;
+  Pattern values_;
 };
 
 /// One device's share of a collective.

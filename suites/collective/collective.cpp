@@ -50,12 +50,12 @@ void measure_library(Trial& trial, const CollectiveShape& shape) {
 
 template <Collective collective>
 void measure_collective(Trial& trial) {
-  constexpr std::size_t widest_vector = 64;
   const std::size_t ranks = trial.size(param::ranks);
   const std::size_t bytes = trial.size(param::bytes);
-  const CollectiveShape shape{collective, ranks, bytes / ranks / widest_vector * widest_vector};
+  const auto shape = CollectiveShape::within(collective, ranks, bytes);
   if (shape.part_bytes == 0) {
-    throw Skip{fmt::format("it needs at least {} bytes for each rank", widest_vector)};
+    throw Skip{
+        fmt::format("it needs at least {} bytes for each rank", CollectiveShape::widest_vector)};
   }
   if (shape.whole_bytes() != bytes) trial.note("rounded_bytes", shape.whole_bytes());
   (trial.is(param::impl, "builtin") ? measure_builtin : measure_library)(trial, shape);

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include <optional>
 #include "core/device_info.hpp"
 
 namespace gpubench::imports {
@@ -25,6 +26,8 @@ class NcclEnvironment {
   std::map<std::string, std::string> exported_;
   std::map<std::string, std::string> settings_;
   std::string version_;
+  std::string network_;
+  std::optional<bool> uses_gpudirect_;
   bool lacks_multicast_ = false;
 };
 

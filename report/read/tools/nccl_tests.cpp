@@ -101,7 +101,7 @@ Result case_of_nccl_run(const NcclRun& run, const NcclRow* best,
   }
   if (ranks > 0) result.params.set(param::ranks, ranks);
   if (hosts.size() > 1) {
-    result.params.set("nodes", hosts.size());
+    result.params.set(param::nodes, hosts.size());
     result.details.set("hosts", join(hosts, ","));
   }
   return result;

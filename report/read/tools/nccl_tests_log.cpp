@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "core/known_errors.hpp"
 #include "core/text.hpp"
 #include "report/read/lines.hpp"
 #include "report/read/tools/cases.hpp"
@@ -129,6 +130,8 @@ class NcclLog {
     line = trim(line.substr(line.starts_with('#') ? 1 : 0));
     std::vector<std::string_view> words = words_of(line);
     if (contains(line, "NCCL INFO") || contains(line, "NCCL WARN")) {
+      if (warning_.empty() && contains(line, "NCCL WARN") && known_error_in(line))
+        warning_ = printable(line.substr(0, 300));
       // NCCL's own messages break a row after its first columns.
       if (starts_nccl_row(words)) broken_row_ = leading_columns(words);
       return;
@@ -204,7 +207,8 @@ class NcclLog {
     // A test that fails as it starts may print nothing else.
     if (run_.is_finished && reports_test_failure(line)) end_run();
     if (run_.is_finished || !run_.failure.empty()) return;
-    run_.failure = printable(line.substr(0, 200));
+    // The test's own line says little more than that NCCL failed.
+    run_.failure = warning_.empty() ? printable(line.substr(0, 200)) : std::exchange(warning_, {});
     const std::string_view host = cut_at(line, ": Test ").first;
     if (host != line && words_of(host).size() == 1) run_.failed_host = host;
     if (run_.program.empty() && run_.rows.empty()) run_.program = nccl_program_in(line);
@@ -256,6 +260,7 @@ class NcclLog {
       awaits_figures_ = true;
     } else if (line.starts_with("Out of bounds values")) {
       awaits_figures_ = false;
+      warning_.clear();
       run_.has_wrong_values |= contains(line, "FAILED");
       run_.is_finished = true;
     } else if (!line.starts_with("Collective test concluded") && !nccl_program_in(line).empty()) {
@@ -269,6 +274,7 @@ class NcclLog {
   std::vector<NcclRun> without_rows_;
   NcclEnvironment environment_;
   std::set<std::string> mentioned_;  ///< Programs, since the last run began.
+  std::string warning_;              ///< NCCL's first that names a cause.
   std::vector<std::string_view> broken_row_;
   bool awaits_figures_ = false;
 };

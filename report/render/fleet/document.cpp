@@ -24,6 +24,8 @@ class DocumentWriter {
 
   doc::Document write() {
     document_.title = review_.rollout ? "gpubench: a roll-out" : "gpubench: a fleet";
+    if (review_.groups.empty() && review_.network.has_rails())
+      document_.title = "gpubench: a network";
     document_.subtitle = counted(review_.hosts.size(), "node");
     if (!review_.groups.empty()) {
       document_.subtitle +=
@@ -40,6 +42,12 @@ class DocumentWriter {
           "No GPU or FPGA is measured here: these figures are those of CPUs or emulated devices.",
           doc::Tone::warning});
     }
+    for (const Problem& it : review_.problems) {
+      if (it.id == whole_fleet && !it.cause.empty()) {
+        document_.add(
+            doc::Paragraph{"The likely cause: " + it.cause + " " + it.next_step, doc::Tone::bad});
+      }
+    }
     add_faults();
     add_gaps();
     if (!review_.network.pairs.empty()) add_network(document_, review_.network, rows_, format_);
@@ -47,6 +55,7 @@ class DocumentWriter {
     for (std::size_t i = 0; i < review_.groups.size(); ++i) {
       add_group(review_.groups[i], review_.differences[i]);
     }
+    add_notes();
     add_files();
     return std::move(document_);
   }
@@ -104,7 +113,8 @@ class DocumentWriter {
                               category == Category::network;
     return fmt::format("{}{}{}: {}", fault.host,
                        fault.devices.empty() ? "" : " " + some_of(fault.devices),
-                       names_itself ? "" : " " + name_of(category), fault.description());
+                       names_itself ? "" : " " + name_of(category),
+                       category == Category::network ? fault.text() : fault.description());
   }
 
   void add_gaps() {
@@ -122,6 +132,16 @@ class DocumentWriter {
           {hosts.empty() ? text : hosts_text(hosts) + ": " + text, doc::Tone::warning});
     }
     if (!list.items.empty()) document_.add(doc::Heading{"Evidence that is lacking"});
+    add_list(std::move(list));
+  }
+
+  void add_notes() {
+    std::map<std::string, Hosts> by_text;
+    for (const Problem& note : review_.notes) by_text[note.text()].insert(note.host);
+    doc::List list;
+    for (const auto& [text, hosts] : by_text)
+      list.items.push_back({hosts_text(hosts) + ": " + text});
+    if (!list.items.empty()) document_.add(doc::Heading{"Notes"});
     add_list(std::move(list));
   }
 

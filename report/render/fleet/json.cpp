@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "core/json/mapping.hpp"
+#include "core/result_file.hpp"
 #include "report/render/fleet/render.hpp"
 #include "report/render/verdict.hpp"
 
@@ -94,13 +95,30 @@ Json pair_json(const NodePair& it) {
             {"verdict", name_of(it.state)},
             {"collective", it.log->collective},
             {"file", it.log->file}};
+  if (it.log->rail) pair["rail"] = *it.log->rail;
   if (it.rate) pair.update({{"bytes", it.bytes}, {"value", *it.rate}, {"unit", "GB/s"}});
   if (it.usual) pair.update({{"reference", *it.usual}, {"change", it.change().value_or(0)}});
   if (!it.reason.empty()) pair["reason"] = it.reason;
   return pair;
 }
 
+Json bad_nodes_json(const Review& review) {
+  return {{"hostlist", compress_hostlist(review.bad)},
+          {"bad_nodes", review.bad},
+          {"bad_pairs", array_of(review.network.bad_pairs(),
+                                 [](const NodePair* it) { return Json(it->hosts); })}};
+}
+
 }  // namespace
+
+std::string result_json_of(const Run& run, const Review& review) {
+  Json keys = verdict_json(review, "");
+  keys.update({{"summary", summary_of(review)},
+               {"nodes", review.hosts.size()},
+               {"notes", problems_json(review.notes, "")}});
+  keys.update(bad_nodes_json(review));
+  return json::layout(result_document(run, keys));
+}
 
 std::string json_of(const Review& review) {
   const Census& census = *review.census;
@@ -108,15 +126,12 @@ std::string json_of(const Review& review) {
                 {"version", 1},
                 {"verdict", name_of(review.outcome())},
                 {"summary", summary_of(review)},
-                {"nodes", review.hosts.size()},
-                {"hostlist", compress_hostlist(review.bad)},
-                {"bad_nodes", review.bad},
-                {"bad_pairs", array_of(review.network.bad_pairs(),
-                                       [](const NodePair* it) { return Json(it->hosts); })},
-                {"unjudged", review.unjudged},
-                {"unexpected", review.unexpected},
-                {"outliers", array_of(review.outliers, outlier_json)},
-                {"faults", faults_json(review)}};
+                {"nodes", review.hosts.size()}};
+  document.update(bad_nodes_json(review));
+  document.update({{"unjudged", review.unjudged},
+                   {"unexpected", review.unexpected},
+                   {"outliers", array_of(review.outliers, outlier_json)},
+                   {"faults", faults_json(review)}});
   document.update(verdict_json(review, ""));
   if (review.rollout) {
     document["tolerance"] = review.rollout->tolerance;

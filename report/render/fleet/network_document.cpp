@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "core/statistics.hpp"
 #include "core/text.hpp"
 #include "report/render/fleet/tables.hpp"
 #include "report/render/html/matrix.hpp"
@@ -89,23 +90,25 @@ void add_text_matrix(doc::Document& document, const Network& network) {
 
 void add_drawn_matrix(doc::Document& document, const Network& network) {
   const NodeMatrix matrix{network, most_nodes_on_a_page};
-  html::Matrix drawn{.title = "Bus bandwidth between nodes",
-                     .rows = matrix.hosts,
-                     .columns = matrix.column_names(),
-                     .is_wide = true};
+  html::Matrix drawn{
+      .title = network.has_rails() ? "Bandwidth between nodes" : "Bus bandwidth between nodes",
+      .rows = matrix.hosts,
+      .columns = matrix.column_names(),
+      .is_wide = true};
   for (const auto& [place, pair] : matrix.cells) {
     const std::string rate = format_number(pair->rate.value_or(0));
     const std::string words = pair->state == PairState::failed       ? "fail"
                               : pair->state == PairState::incomplete ? "?"
                                                                      : rate;
-    drawn.cells.push_back({.row = place.first,
-                           .column = place.second,
-                           .share = 1 + std::min(pair->change().value_or(-0.7), 0.0),
-                           .is_alarm = pair->is_bad(),
-                           .words = matrix.hosts.size() <= 24 ? words : "",
-                           .tip = pair_text(*pair) + ": " +
-                                  (pair->reason.empty() ? rate + " GB/s in " + pair->log->collective
-                                                        : pair->reason)});
+    drawn.cells.push_back(
+        {.row = place.first,
+         .column = place.second,
+         .share =
+             1 + std::min(pair->change().value_or(pair->state == PairState::ok ? 0 : -0.7), 0.0),
+         .is_alarm = pair->is_bad(),
+         .words = matrix.hosts.size() <= 24 ? words : "",
+         .tip = pair_text(*pair) + ": " +
+                (pair->reason.empty() ? rate + " GB/s " + pair->log->where() : pair->reason)});
   }
   document.add(doc::Chart{drawn.title,
                           "GB/s in each pair's worst test, at the largest size. Slow and failed "
@@ -144,6 +147,12 @@ std::string most_frequent_nodes(const std::vector<const NodePair*>& pairs) {
 }
 
 std::string advice_on_bad_pairs(const Network& network) {
+  if (network.has_rails() && std::ranges::all_of(network.pairs, &NodePair::is_bad)) {
+    if (network.pairs.size() == 1) return "Either node may be to blame: add a third to tell which.";
+    return "No node can be blamed. If one rail is slow, look at its switch. If all are, the data "
+           "may go over TCP, or without GPUDirect: NCCL_DEBUG=INFO tells, and `gpubench report` "
+           "reads that.";
+  }
   if (std::ranges::all_of(network.pairs, &NodePair::is_bad)) {
     return "No pair works, so no node can be blamed. Check how the test is launched, and NCCL's "
            "network settings.";
@@ -163,16 +172,49 @@ std::string advice_on_bad_pairs(const Network& network) {
 std::string usual_rates_text(const Network& network) {
   std::map<std::string, std::string> by_setting;
   for (const NodePair& pair : network.pairs) {
-    if (pair.state != PairState::ok) continue;
+    if (pair.state != PairState::ok || pair.log->rail) continue;
     by_setting.try_emplace(
         pair.log->setting,
-        fmt::format("{} in {} at {}", format_figure(pair.usual.value_or(0), Unit::gigabytes),
+        fmt::format("{} in {} at {}",
+                    format_figure(pair.usual.value_or(pair.rate.value_or(0)), Unit::gigabytes),
                     pair.log->collective, format_bytes(pair.bytes)));
   }
   std::vector<std::string> parts;
   parts.reserve(by_setting.size());
   for (const auto& [setting, text] : by_setting) parts.push_back(text);
   return parts.empty() ? "" : "The usual bus bandwidth is " + join(parts, ", and ") + ".";
+}
+
+doc::Table rail_table(const Network& network) {
+  std::map<int, std::vector<double>> rates;
+  std::map<int, std::optional<findings::HealthyRange>> ranges;
+  for (const PairLog& log : network.logs) {
+    if (!log.rail || log.rates.empty()) continue;
+    rates[*log.rail].push_back(log.rates.rbegin()->second);
+    ranges[*log.rail] = log.range;
+  }
+  doc::Table table{.alignment = "lrrrl",
+                   .head = {{"Measured"}, {"Median"}, {"Slowest"}, {"Healthy from"}, {"By"}}};
+  const auto add_row = [&](const std::string& name, const std::vector<double>& figures,
+                           const std::optional<findings::HealthyRange>& range) {
+    const auto text = [](double rate) { return format_figure(rate, Unit::gigabytes); };
+    const double slowest = std::ranges::min(figures);
+    table.rows.push_back(
+        {{name},
+         {text(median(figures))},
+         {.text = figures.size() > 1 ? text(slowest) : "",
+          .tone = range && slowest < range->low ? doc::Tone::bad : doc::Tone::plain},
+         {range ? text(range->low) : ""},
+         {range ? range->basis : ""}});
+  };
+  for (const auto& [rail, figures] : rates)
+    add_row(fmt::format("rail {}", rail), figures, ranges[rail]);
+  for (const PairLog& log : network.logs) {
+    if (!log.spans_all || log.rates.empty()) continue;
+    const auto& [bytes, rate] = *log.rates.rbegin();
+    add_row(fmt::format("{} of {}", log.collective, format_bytes(bytes)), {rate}, log.range);
+  }
+  return table;
 }
 
 }  // namespace
@@ -187,6 +229,10 @@ void add_network(doc::Document& document, const Network& network, std::size_t ro
   add_pair_list(document, "Bad pairs that no one node explains", bad, rows);
   if (!bad.empty()) document.add(doc::Paragraph{advice_on_bad_pairs(network)});
   add_pair_list(document, "Incomplete pairs", network.incomplete_pairs(), rows);
+  if (network.has_rails()) {
+    document.add(doc::Heading{"Each rail alone, and the collectives' bus bandwidth"});
+    document.add(rail_table(network));
+  }
   document.add(doc::Heading{"Node by node"});
   if (const std::string usual = usual_rates_text(network); !usual.empty()) {
     document.add(doc::Paragraph{usual});

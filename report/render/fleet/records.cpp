@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "core/names.hpp"
 #include "core/text.hpp"
 #include "report/render/csv.hpp"
 #include "report/render/fleet/network_document.hpp"
@@ -89,7 +90,7 @@ std::string csv_of(const Review& review) {
     const std::vector<std::string> hosts{it->hosts.begin(), it->hosts.end()};
     rows.push_back({.host = join(hosts, " "),
                     .verdict = name_of(it->state),
-                    .benchmark = it->log->collective,
+                    .benchmark = it->log->rail ? bench::network_bandwidth : it->log->collective,
                     .value = it->rate,
                     .reference = it->usual,
                     .unit = "GB/s",

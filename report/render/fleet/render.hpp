@@ -14,6 +14,8 @@ std::string summary_of(const Review& review);
 doc::Document document_of(const Review& review, bool brief, Format format = Format::table);
 
 std::string json_of(const Review& review);
+/// What `network` measured, as a result file with the keys of its verdict.
+std::string result_json_of(const Run& run, const Review& review);
 std::string csv_of(const Review& review);
 std::string junit_of(const Review& review);
 

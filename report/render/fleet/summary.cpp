@@ -58,6 +58,12 @@ std::string passing_clause(const Review& review) {
         100 * rollout->tolerance,
         counted(rollout->shifts.size() - rollout->count(Trend::inconclusive), "case"));
   }
+  if (review.groups.empty() && review.network.has_rails()) {
+    const bool has_norm = review.network.pairs.front().log->range.has_value();
+    return fmt::format("{} between {}",
+                       has_norm ? "every rail reaches its rate" : "no rail stands out",
+                       counted(review.hosts.size(), "node"));
+  }
   std::string subjects = review.groups.empty() ? "pair" : "card";
   if (!review.groups.empty() && !review.network.pairs.empty()) subjects += " or pair";
   return fmt::format("no {} stands out on {}", subjects, counted(review.hosts.size(), "node"));

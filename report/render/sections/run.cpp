@@ -8,6 +8,7 @@
 
 #include "core/text.hpp"
 #include "report/render/health/section.hpp"
+#include "report/render/topology/tree.hpp"
 
 namespace gpubench {
 namespace {
@@ -123,6 +124,9 @@ doc::Document page_of(const health::Assessment& assessment, std::span<const Card
   if (format != Format::html) add_peer_tables(page, run);
   add_findings(page, groups, {.fold_warnings = has_problems(assessment)});
   if (format == Format::html) add_charts(page, devices);
+  doc::Document tree;
+  add_pcie_tree(tree, run, format);
+  page.add_section("Around the cards", std::move(tree));
   page.add_section("All headlines", headlines_section(groups));
   page.add_section("Notes", remarks_section(run, true));
   add_machines(page, devices);
@@ -170,6 +174,7 @@ doc::Document screen_of(const health::Assessment& assessment, std::span<const Ca
     hidden_rows += add_figures(screen, group, content, assessment);
   }
   add_peer_tables(screen, run);
+  if (content.every_card) add_pcie_tree(screen, run, Format::table);
   FindingsView view{.fold_warnings = has_problems(assessment) && !content.every_card,
                     .unfold_all = content.every_finding && hidden_rows == 0};
   if (hidden_rows > 0) {

@@ -7,6 +7,7 @@
 #include <set>
 #include <utility>
 
+#include <array>
 #include <filesystem>
 #include "core/names.hpp"
 #include "core/text.hpp"
@@ -32,16 +33,29 @@ bool are_other_machines(const Node& one, const Node& other) {
          std::ranges::none_of(one.cards, is_shared);
 }
 
+/// What follows from the figures is left out, since they are judged again.
+void keep_recorded(Verdict& kept, const Verdict& recorded, const std::string& file) {
+  constexpr std::array judged_again{"network", "fleet", "slow_network", "pairs_not_judged",
+                                    "saved_verdict"};
+  for (const auto list : {&Verdict::problems, &Verdict::gaps, &Verdict::notes}) {
+    for (Problem it : recorded.*list) {
+      if (std::ranges::count(judged_again, it.id) > 0) continue;
+      it.file = file;
+      if (it.host.empty() && !file.empty()) it.seen = "in " + file + ", " + it.seen;
+      (kept.*list).push_back(std::move(it));
+    }
+  }
+}
+
 }  // namespace
 
 void Census::add(Run run, const std::string& file) {
   std::vector<PairLog> logs = take_pair_logs(run, file);
+  const bool names_nodes = std::ranges::any_of(run.recorded.problems,
+                                               [](const Problem& it) { return !it.host.empty(); });
   std::ranges::move(logs, std::back_inserter(pair_logs));
-  if (!logs.empty() && run.results.empty()) {
-    for (const Problem& gap : run.recorded.gaps) {
-      gaps_of_pair_logs.push_back(
-          {.id = gap.id, .seen = "in " + file + ", " + gap.seen, .file = file});
-    }
+  if ((!logs.empty() || names_nodes || file.empty()) && run.results.empty()) {
+    keep_recorded(beside_pair_logs, run.recorded, file);
     return;
   }
   // A test that crashed before it named any node.

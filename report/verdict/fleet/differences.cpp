@@ -42,18 +42,36 @@ void compare_speed(const Group& group, std::size_t driver, std::vector<Differenc
        hosts_on(group, driver)});
 }
 
-void compare_links(const Group& group, std::vector<Difference>& found) {
-  std::map<std::string, std::vector<std::string>> links;
-  for (const Member& member : group.members) {
-    if (!member.card->link.empty()) links[member.card->link].push_back(member.node->host);
-  }
+/// A difference for each value but the commonest.
+void add_unusual(const std::map<std::string, Hosts>& by_value, Aspect aspect,
+                 const std::string& subject, std::vector<Difference>& found) {
   const auto usual =
-      std::ranges::max_element(links, {}, [](const auto& it) { return it.second.size(); });
-  for (const auto& [link, hosts] : links) {
-    if (link == usual->first) continue;
-    found.push_back({Aspect::link,
-                     fmt::format("The link is {}, where most have {}", link, usual->first),
-                     {hosts.begin(), hosts.end()}});
+      std::ranges::max_element(by_value, {}, [](const auto& it) { return it.second.size(); });
+  for (const auto& [value, hosts] : by_value) {
+    if (value == usual->first) continue;
+    found.push_back(
+        {aspect, fmt::format("{} {}, where most have {}", subject, value, usual->first), hosts});
+  }
+}
+
+void compare_links(const Group& group, std::vector<Difference>& found) {
+  std::map<std::string, Hosts> links;
+  for (const Member& member : group.members) {
+    if (!member.card->link.empty()) links[member.card->link].insert(member.node->host);
+  }
+  add_unusual(links, Aspect::link, "The link is", found);
+}
+
+void compare_topologies(const Group& group, std::vector<Difference>& found) {
+  for (const EnvironmentFact& kind : topology_facts({})) {
+    std::map<std::string, Hosts> by_value;
+    for (const Member& member : group.members) {
+      for (const EnvironmentFact& fact : member.node->machine) {
+        if (fact.name == kind.name && !fact.value.empty())
+          by_value[fact.value].insert(member.node->host);
+      }
+    }
+    add_unusual(by_value, Aspect::machine, kind.name + ":", found);
   }
 }
 
@@ -108,6 +126,7 @@ std::vector<Difference> find_differences(const Group& group) {
     compare_speed(group, driver, found);
   }
   compare_links(group, found);
+  compare_topologies(group, found);
   gather_warnings(group, found);
   compare_coverage(group, found);
   return found;

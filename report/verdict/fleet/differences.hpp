@@ -10,9 +10,9 @@
 
 namespace gpubench::fleet {
 
-enum class Aspect : std::uint8_t { driver_speed, driver, link, warning, cases, unjudged };
+enum class Aspect : std::uint8_t { driver_speed, driver, link, warning, cases, unjudged, machine };
 constexpr auto names_of(Aspect /*tag*/) {
-  return std::array{"driver_speed", "driver", "link", "warning", "cases", "unjudged"};
+  return std::array{"driver_speed", "driver", "link", "warning", "cases", "unjudged", "machine"};
 }
 
 /// What sets some nodes apart from their group, without making them bad.

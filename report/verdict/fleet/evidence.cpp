@@ -60,7 +60,7 @@ void add_gaps_of_nodes(Review& review, bool strict) {
 
 void add_gaps_of_network(Review& review, const ReviewOptions& asked) {
   const Network& network = review.network;
-  std::ranges::copy(review.census->gaps_of_pair_logs, std::back_inserter(review.gaps));
+  std::ranges::copy(review.census->beside_pair_logs.gaps, std::back_inserter(review.gaps));
   if (const std::size_t count = network.incomplete_pairs().size(); count > 0) {
     review.gaps.push_back(
         {"incomplete", fmt::format("the logs of {} stop early", counted(count, "pair"))});
@@ -74,7 +74,20 @@ void add_gaps_of_network(Review& review, const ReviewOptions& asked) {
   for (const std::string& host : unjudged) {
     review.gaps.push_back(node_problem(
         "pairs_not_judged", host,
-        fmt::format("judging speed needs {} pairs with the same test", least_pairs_to_judge)));
+        network.has_rails()
+            ? "no NIC states a rate: give one with --expect network=RATE, or add a node"
+            : fmt::format("judging speed needs {} pairs with the same test",
+                          least_pairs_to_judge)));
+  }
+
+  for (const NodePair& pair : network.pairs) {
+    if (pair.state == PairState::ok && pair.log->range && pair.rate > 0.0) {
+      review.could_see(1 - pair.log->range->low / pair.rate.value_or(1));
+    }
+  }
+  if (asked.strict &&
+      std::ranges::count(network.collectives, PairState::unjudged, &NodePair::state) > 0) {
+    review.gaps.push_back({"strict", "not every collective could be judged"});
   }
 
   // That is what NCCL reaches when it falls back from InfiniBand to sockets.
@@ -84,11 +97,13 @@ void add_gaps_of_network(Review& review, const ReviewOptions& asked) {
     review.gaps.push_back(
         {"expectation_unchecked", "no log of a pair of nodes shows the network's rate"});
   }
-  if (best && *best < least_plausible_rate && !asked.network_rate) {
+  const bool has_norm =
+      std::ranges::any_of(network.logs, [](const PairLog& it) { return it.range.has_value(); });
+  if (best && *best < least_plausible_rate && !asked.network_rate && !has_norm) {
     review.gaps.push_back(
         {.id = "slow_network",
          .seen = "no pair exceeds " + format_figure(*best, Unit::gigabytes) +
-                 ", as when NCCL falls back to sockets",
+                 (network.has_rails() ? ", as over TCP" : ", as when NCCL falls back to sockets"),
          .next_step = "If the network is no faster, say so with --expect network=25Gbit/s."});
   }
 }

@@ -87,6 +87,7 @@ void check_files(const Census& census, const Hosts& expected, std::vector<Proble
   if (std::ranges::none_of(census.nodes, [](const auto& it) { return it.second->is_own; })) {
     for (const PairLog& log : census.pair_logs) traced.insert(log.hosts.begin(), log.hosts.end());
   }
+  for (const Problem& it : census.beside_pair_logs.problems) traced.insert(it.host);
   for (const std::string& host : expected) {
     if (census.nodes.contains(host) || traced.contains(host)) continue;
     faults.push_back(node_problem("missing", host, "it never reported"));

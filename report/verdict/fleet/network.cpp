@@ -136,15 +136,20 @@ std::vector<const NodePair*> Network::unexplained(PairState gravest, PairState m
 std::optional<double> Network::best_rate() const {
   std::optional<double> best;
   for (const NodePair& pair : pairs) {
-    if (pair.bytes >= 16 * MiB) best = std::max(best, pair.rate);
+    if (pair.bytes >= 16 * MiB || pair.log->rail) best = std::max(best, pair.rate);
   }
   return best;
 }
 
+bool Network::has_rails() const {
+  return std::ranges::any_of(logs, [](const PairLog& it) { return it.rail.has_value(); });
+}
+
 Network judge_network(std::span<const PairLog> logs, double tolerance) {
-  Network network{.pairs = judge_pair_logs(logs, tolerance)};
-  for (const NodePair& pair : network.pairs) {
+  Network network{.logs = logs};
+  for (NodePair& pair : judge_pair_logs(logs, tolerance)) {
     network.hosts.insert(pair.hosts.begin(), pair.hosts.end());
+    (pair.log->spans_all ? network.collectives : network.pairs).push_back(std::move(pair));
   }
   blame_nodes(network);
   return network;

@@ -10,7 +10,9 @@ namespace gpubench::fleet {
 
 struct Network {
   Hosts hosts;
-  std::vector<NodePair> pairs;  ///< The worst first.
+  std::vector<NodePair> pairs;        ///< The worst first.
+  std::vector<NodePair> collectives;  ///< Those that span all nodes.
+  std::span<const PairLog> logs;
   std::vector<Problem> faults;  ///< One for each node to blame.
   Hosts blamed;
   /// Groups of nodes that are healthy within, and have only bad pairs between them, as when an
@@ -21,6 +23,8 @@ struct Network {
   std::vector<const NodePair*> unexplained(PairState gravest, PairState mildest) const;
   /// Of the pairs whose test went up to a size that shows the network's rate.
   std::optional<double> best_rate() const;
+  /// Whether `gpubench network` measured it, rail by rail.
+  bool has_rails() const;
   std::vector<const NodePair*> bad_pairs() const {
     return unexplained(PairState::failed, PairState::slow);
   }

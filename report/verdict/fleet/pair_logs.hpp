@@ -5,7 +5,9 @@
 #include <string>
 #include <vector>
 
+#include <optional>
 #include "core/result.hpp"
+#include "report/findings/norms.hpp"
 #include "report/verdict/fleet/hostlist.hpp"
 
 namespace gpubench::fleet {
@@ -19,6 +21,15 @@ struct PairLog {
   std::string setting;                   ///< The same only where rates may be compared.
   std::map<std::int64_t, double> rates;  ///< Bus bandwidth in GB/s, by size.
   std::string failure;
+
+  std::optional<findings::HealthyRange> range;  ///< By the NICs, at the largest size.
+  std::optional<int> rail;  ///< Of a copy over one rail, which has no collective.
+  std::string route;        ///< Of that: "from node01 to node02".
+  /// A collective that `network` ran over all its nodes. It is no evidence on any one of them.
+  bool spans_all = false;
+
+  /// "in all_reduce", or "on rail 3 from node01 to node02".
+  std::string where() const;
 };
 
 /// Removes the results that span several nodes from the run, and gives them.

@@ -69,7 +69,9 @@ NodePair judge_pair_log(const PairLog& log, const UsualRates& usual, bool pair_h
     pair.reason = std::move(reason);
     return pair;
   };
-  if (!log.failure.empty()) return as(PairState::failed, log.failure);
+  if (!log.failure.empty()) {
+    return as(PairState::failed, log.rail ? log.where() + ", " + log.failure : log.failure);
+  }
   if (log.rates.empty()) {
     return as(pair_has_figures ? PairState::incomplete : PairState::failed,
               log.collective + " stops before its first figure: it hung, or the log was cut off");
@@ -80,17 +82,22 @@ NodePair judge_pair_log(const PairLog& log, const UsualRates& usual, bool pair_h
     pair.bytes = bytes;
     pair.rate = rate;
   }
-  if (!usual.contains(pair.bytes)) {
-    return as(PairState::unjudged, "too few other pairs ran the same test");
-  }
   const double rate = log.rates.at(pair.bytes);
-  const UsualRate& norm = usual.at(pair.bytes);
-  pair.usual = norm.median;
-  if (rate < norm.least) {
+  const auto as_slow = [&](const std::string& norm) {
     return as(PairState::slow,
-              fmt::format("{} in {} at {}, where other pairs reach {}",
-                          format_figure(rate, Unit::gigabytes), log.collective,
-                          format_bytes(pair.bytes), format_figure(norm.median, Unit::gigabytes)));
+              fmt::format("{} {}{}, where {}", format_figure(rate, Unit::gigabytes), log.where(),
+                          log.rail ? "" : " at " + format_bytes(pair.bytes), norm));
+  };
+  if (usual.contains(pair.bytes)) pair.usual = usual.at(pair.bytes).median;
+  if (log.range && log.rates.rbegin()->second < log.range->low) return as_slow(log.range->basis);
+  if (!pair.usual) {
+    return log.range ? as(PairState::ok, "")
+                     : as(PairState::unjudged, "too few other pairs ran the same test");
+  }
+  // What the others reach beyond a rail's own rate is no fault of this one.
+  const bool fills_rail = log.range && log.range->limit && rate >= 0.85 * log.range->limit->value;
+  if (rate < usual.at(pair.bytes).least && !fills_rail) {
+    return as_slow("other pairs reach " + format_figure(*pair.usual, Unit::gigabytes));
   }
   if (pair.bytes == usual.rbegin()->first) return as(PairState::ok, "");
   return as(PairState::incomplete, fmt::format("{} stops after {}: it hung, or the log was cut off",
@@ -115,12 +122,13 @@ std::vector<NodePair> judge_pair_logs(std::span<const PairLog> logs, double tole
   for (const PairLog& log : logs) {
     pairs.push_back(judge_pair_log(log, usual[log.setting], with_figures.contains(log.hosts)));
   }
-  std::ranges::stable_sort(
-      pairs, {}, [](const NodePair& it) { return std::pair{it.state, it.change().value_or(0)}; });
+  std::ranges::stable_sort(pairs, {}, [](const NodePair& it) {
+    return std::tuple{it.state, it.change().value_or(0), it.log->rail ? it.rate : std::nullopt};
+  });
   std::set<Hosts> seen;
   std::vector<NodePair> worst;
   for (NodePair& pair : pairs) {
-    if (seen.insert(pair.hosts).second) worst.push_back(std::move(pair));
+    if (pair.log->spans_all || seen.insert(pair.hosts).second) worst.push_back(std::move(pair));
   }
   return worst;
 }

@@ -46,7 +46,8 @@ struct NodePair {
   }
 };
 
-/// One for each set of nodes, the worst first. They point into `logs`.
+/// One for each set of nodes and for each collective over all, the worst first. They point into
+/// `logs`.
 std::vector<NodePair> judge_pair_logs(std::span<const PairLog> logs, double tolerance);
 
 }  // namespace gpubench::fleet

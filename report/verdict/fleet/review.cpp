@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include <fmt/core.h>
+#include <map>
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "report/verdict/fleet/evidence.hpp"
@@ -27,20 +28,66 @@ void add_slow_cards(Review& review, const std::vector<Outlier>& outliers, Catego
   append_to(review.problems, faults);
 }
 
+/// ", all on rail 3", where the other rails are sound.
+std::string common_rail_text(const Network& network) {
+  const std::vector<const NodePair*> bad = network.bad_pairs();
+  const std::optional<int> rail = bad.front()->log->rail;
+  const auto is_on_other_rail = [&](const PairLog& it) { return it.rail && it.rail != rail; };
+  const bool has_other_rails = std::ranges::any_of(network.logs, is_on_other_rail);
+  if (!rail || !has_other_rails ||
+      std::ranges::any_of(bad, [&](const NodePair* it) { return is_on_other_rail(*it->log); })) {
+    return "";
+  }
+  return fmt::format(", at worst on rail {}", *rail);
+}
+
+/// A setting is a note, until the network is slow on its node.
+void put_down_to_settings(Review& review) {
+  std::map<std::string, const Problem*> settings;
+  for (const Problem& note : review.notes) {
+    if (!kind_of(note.id).is_setting || note.next_step.empty()) continue;
+    settings.try_emplace(note.host, &note);
+  }
+  const std::size_t nodes = review.network.hosts.size();
+  for (Problem& problem : review.problems) {
+    // One that the healthy nodes share explains nothing, and one that few have not a slow whole.
+    const bool is_common = 2 * settings.size() > nodes;
+    const auto setting = problem.id == whole_fleet ? settings.begin() : settings.find(problem.host);
+    if (setting == settings.end() || problem.id != (is_common ? whole_fleet : "network")) continue;
+    if (!is_common) problem.seen += ".";
+    problem.cause = setting->second->seen;
+    problem.next_step = setting->second->next_step;
+  }
+}
+
 void review_network(Review& review, const ReviewOptions& asked) {
   review.network = judge_network(review.census->pair_logs, asked.pair_tolerance);
   const Network& network = review.network;
+  append_to(review.problems, review.census->beside_pair_logs.problems);
+  append_to(review.notes, review.census->beside_pair_logs.notes);
   append_to(review.problems, network.faults);
-  if (const std::size_t pairs = network.bad_pairs().size(); pairs > 0) {
+  const std::size_t pairs = network.bad_pairs().size();
+  if (pairs > 0) {
     review.problems.push_back(
-        {whole_fleet, fmt::format("{} of {} {} slow or failed, and no one node explains {}", pairs,
-                                  counted(network.pairs.size(), "pair"), pairs == 1 ? "is" : "are",
-                                  pairs == 1 ? "it" : "them")});
+        {whole_fleet,
+         fmt::format("{} of {} {} slow or failed{}, and no one node explains {}", pairs,
+                     counted(network.pairs.size(), "pair"), pairs == 1 ? "is" : "are",
+                     common_rail_text(network), pairs == 1 ? "it" : "them")});
   }
+  // A bad node or pair slows every collective, and is the thing to mend.
+  if (pairs == 0 && network.faults.empty() && !network.collectives.empty() &&
+      network.collectives.front().is_bad()) {
+    const NodePair& worst = network.collectives.front();
+    review.problems.push_back(
+        {whole_fleet, fmt::format("{} over all nodes is {}: {}", worst.log->collective,
+                                  name_of(worst.state), worst.reason)});
+  }
+  put_down_to_settings(review);
 
   // Collectives reach from two thirds of a network's rate.
   const std::optional<double> best = network.best_rate();
-  if (best && asked.network_rate && *best < 0.5 * *asked.network_rate) {
+  if (best && asked.network_rate && !(network.has_rails() && pairs > 0) &&
+      *best < 0.5 * *asked.network_rate) {
     review.problems.push_back(
         {whole_fleet, fmt::format("no pair exceeds {}, on a network of {}",
                                   format_figure(*best, Unit::gigabytes),
@@ -111,6 +158,9 @@ void sort_hosts(Review& review, const Hosts& expected) {
   for (const auto& [host, node] : review.census->nodes) {
     review.hosts.insert(host);
     if (!expected.empty() && !expected.contains(host)) review.unexpected.insert(host);
+  }
+  for (const Problem& gap : review.census->beside_pair_logs.gaps) {
+    if (!gap.host.empty()) review.hosts.insert(gap.host);
   }
   for (const std::string& host : review.network.hosts) {
     review.hosts.insert(host);

@@ -198,6 +198,7 @@ Baseline make_baseline(std::span<const NamedRun> runs, bool every_point,
                             .profile = first.profile,
                             .parallel = first.parallel,
                             .host = first.host,
+                            .topology = first.topology,
                             .devices = first.devices},
                     .runs = static_cast<int>(paired_runs.size()),
                     .machines = count_machines(paired_runs)};

@@ -51,6 +51,7 @@ void add_new_faults(Review& review, const Run& old, const Run& now,
   const health::Assessment before = health::assess(old);
   for (const Problem& problem : before.problems) {
     for (const auto& [device, id] : findings_of(problem)) {
+      if (device.empty()) known.emplace(device, id);
       if (const DevicePair* pair = pair_of(pairs, device)) known.emplace(pair->now.id, id);
     }
   }
@@ -62,8 +63,8 @@ void add_new_faults(Review& review, const Run& old, const Run& now,
     std::erase_if(findings, [](const auto& it) { return is_gates_own(it.second); });
     if (findings.empty()) continue;
     if (std::ranges::includes(known, findings)) {
-      review.add_note("As in the baseline, " + some_of(problem.devices, 8) + ": " +
-                      problem.description());
+      const std::string where = problem.devices.empty() ? "" : ", " + some_of(problem.devices, 8);
+      review.add_note("As in the baseline" + where + ": " + problem.description());
     } else {
       review.problems.push_back(problem);
     }

@@ -78,6 +78,23 @@ Assessment assess(const Run& run) {
   return assessment;
 }
 
+Verdict assess_topology(const Run& run) {
+  Assessment assessment;
+  assessment.run = &run;
+  find_problems(assessment);
+  std::vector<std::string> hidden;
+  for (const CardSlot& card : run.topology.cards) {
+    // A processor's own graphics has no link, and may sit right on the host bridge.
+    const bool is_built_in = card.bridges.size() == 1 && !run.topology.is_virtual;
+    if (!card.link && !is_built_in) hidden.push_back(card.pci);
+  }
+  if (!hidden.empty()) {
+    assessment.gaps.push_back(
+        {"path_unknown", "the link of " + some_of(hidden) + " cannot be read"});
+  }
+  return assessment;
+}
+
 void require_every_figure(Assessment& assessment) {
   if (assessment.unjudged.empty() || !assessment.gaps.empty()) return;
   assessment.gaps.push_back({.id = "strict", .seen = "not every figure could be judged"});

@@ -29,6 +29,9 @@ struct Assessment : Verdict {
 Assessment assess(const Run& run);
 Assessment assess(Run&& run) = delete;
 
+/// For a machine that was not measured, which owes only each card's path to the host.
+Verdict assess_topology(const Run& run);
+
 /// For `--strict`: any figure that could not be judged is lacking evidence.
 void require_every_figure(Assessment& assessment);
 

@@ -10,6 +10,7 @@
 #include <tuple>
 
 #include "core/case_names.hpp"
+#include "core/known_errors.hpp"
 #include "core/names.hpp"
 #include "core/text.hpp"
 #include "report/findings/conclude.hpp"
@@ -19,6 +20,29 @@
 #include "report/verdict/problem_table.hpp"
 namespace gpubench::health {
 namespace {
+
+/// For the failures of one card, all of one kind.
+std::string step_for_failures(const Run& run, const std::vector<const Result*>& cases) {
+  const Result& first = *cases.front();
+  if (is_collective(first)) {
+    return "Any of the cards may be to blame: try fewer. Run `gpubench topology`, and read the "
+           "kernel log (dmesg).";
+  }
+  if (first.status != Status::wrong)
+    return "Run `gpubench doctor`, and read the kernel log (dmesg).";
+
+  const auto crosses_link = [](const Result* it) {
+    return suite_of(it->benchmark) == "transfer" && it->benchmark != bench::transfer_d2d;
+  };
+  const DeviceInfo& device = run.device(first.device);
+  if (device.is_real_accelerator() && !device.shares_host_memory &&
+      std::ranges::all_of(cases, crosses_link)) {
+    return "Only copies that cross its link are wrong. Trust no work from it: reseat the card, and "
+           "try it without its riser, or in another slot.";
+  }
+  return "Trust no work from this device until it passes: try another driver, and then replace the "
+         "card.";
+}
 
 /// One for each card and kind of failure. A failed copy between two cards is put down to the one
 /// that more such copies have in common.
@@ -49,18 +73,15 @@ std::vector<Finding> failed_cases(const Run& run) {
                     cases.size() > 1 ? ", as did " + counted(cases.size() - 1, "other case") : "",
                     first.reason.substr(0, first.reason.find_last_not_of(". ") + 1));
     Fields data{{"evidence", evidence}};
-    std::string next_step =
-        is_wrong ? "Trust no work from this device until it passes: try another driver, and then "
-                   "replace the card."
-                 : "Run `gpubench doctor`, and read the kernel log (dmesg).";
-    if (spans_cards) {
-      data.set("collective", true);
-      next_step =
-          "Any of the cards may be to blame: try fewer with --device. Look for ACS in `lspci "
-          "-vvv`, and read the kernel log (dmesg).";
+    if (spans_cards) data.set("collective", true);
+    Problem advice{.id = is_wrong ? "wrong_answer" : "failed_case",
+                   .next_step = step_for_failures(run, cases)};
+    // The doctor has diagnosed gpubench's own failures.
+    if (const auto known = first.method == 0 ? known_error_in(first.reason) : std::nullopt) {
+      advice = *known;
+      data.set("cause", advice.cause);
     }
-    found.push_back(findings::warning(device, is_wrong ? "wrong_answer" : "failed_case",
-                                      evidence + ".", next_step, data));
+    found.push_back(findings::warning(device, advice.id, evidence + ".", advice.next_step, data));
   }
   return found;
 }
@@ -104,6 +125,7 @@ void place_symptom(Cause& cause, const Finding& finding) {
   cause.parts = part::clocks;
   if (subsystem == Subsystem::host_link) cause.parts = part::host_link;
   if (subsystem == Subsystem::fabric) cause.parts = part::fabric;
+  if (finding.data.find("spans_nodes") != nullptr) cause.parts = part::between_nodes;
   cause.spreads = cause.spreads && subsystem == Subsystem::fabric;
   // A card that is slow throughout, for no reason that its sensors give, has one problem.
   const bool explains_card = finding.id == "low_share" && subsystem != Subsystem::fabric;
@@ -118,7 +140,12 @@ std::optional<Cause> cause_of(const Finding& finding, const Assessment& assessme
   Cause cause{kind_of(finding.id)};
   if (finding.severity != Severity::warning) {
     if (!cause.notes_insight) return std::nullopt;
-    return cause.weight == Weight::note ? cause : Cause{};
+    return cause.weight == Weight::note && !cause.is_setting ? cause : Cause{};
+  }
+  if (finding.data.text("spares_peers") == "true") cause.explains &= ~part::fabric;
+  if (finding.device.empty()) {
+    cause.is_fault = cause.weight == Weight::fault;
+    return cause;
   }
   cause.is_fault = cause.weight != Weight::note && !is_excused(finding, assessment);
   if (cause.is_symptom()) place_symptom(cause, finding);
@@ -142,11 +169,12 @@ Problem problem_from(const Finding& finding) {
   const std::string seen = finding.data.text("seen");
   Problem problem{.id = finding.id,
                   .seen = seen.empty() ? finding.text : seen,
+                  .cause = finding.data.text("cause"),
                   .next_step = finding.data.text("next_step"),
                   .devices = {finding.device},
                   .findings = {{finding.device, finding.id}}};
   if (finding.id == "slow_peer_pair") problem.devices.push_back(finding.data.text("peer"));
-  if (finding.data.find("collective") != nullptr) problem.devices.clear();
+  if (finding.device.empty() || finding.data.find("collective") != nullptr) problem.devices.clear();
   return problem;
 }
 
@@ -200,6 +228,8 @@ std::vector<Suspect> group_by_cause(const Assessment& assessment, const std::vec
     auto suspect = suspects.begin() + static_cast<std::ptrdiff_t>(first);
     if (suspect == suspects.end() && cause.spreads) {
       suspect = std::ranges::find_if(suspects, [&](const Suspect& it) {
+        if (it.cause.is_setting)
+          return cause.is_symptom() && (it.cause.explains & cause.parts) != 0;
         return it.cause.is_fault && it.cause.parts == cause.parts;
       });
     }
@@ -249,6 +279,7 @@ bool is_misreported(const Result& result) {
 void find_problems(Assessment& assessment) {
   const Run& run = *assessment.run;
   std::vector<Finding> all = health_findings(run);
+  std::ranges::move(machine_findings(run), std::back_inserter(all));
   std::ranges::move(failed_cases(run), std::back_inserter(all));
 
   // A card that two drivers see is blamed under its first id.

@@ -13,6 +13,7 @@ static_assert(success == ncclSuccess);
 static_assert(in_progress == ncclInProgress);
 static_assert(float32 == ncclFloat32);
 static_assert(sum == ncclSum);
+static_assert(sizeof(UniqueId) == sizeof(ncclUniqueId));
 
 /// The type that gpubench uses in place of one of NCCL's.
 template <typename Type>
@@ -24,6 +25,8 @@ template <typename Type>
 struct Ours<Type*> : std::add_pointer<typename Ours<Type>::type> {};
 template <>
 struct Ours<ncclComm_t> : std::type_identity<Comm> {};
+template <>
+struct Ours<ncclUniqueId> : std::type_identity<UniqueId> {};
 template <typename Returned, typename... Arguments>
 struct Ours<Returned(Arguments...)>
     : std::type_identity<typename Ours<Returned>::type(typename Ours<Arguments>::type...)> {};
@@ -42,9 +45,12 @@ static_assert(AS_DECLARED(ncclGroupEnd));
 static_assert(AS_DECLARED(ncclAllReduce));
 static_assert(AS_DECLARED(ncclReduceScatter));
 static_assert(AS_DECLARED(ncclAllGather));
+static_assert(AS_DECLARED(ncclGetUniqueId));
+static_assert(AS_DECLARED(ncclCommInitRank));
+static_assert(AS_DECLARED(ncclBroadcast));
 static_assert(AS_DECLARED(ncclSend));
 static_assert(AS_DECLARED(ncclRecv));
-static_assert(sizeof(Functions) == 14 * sizeof(void*), "a function is missing from this list");
+static_assert(sizeof(Functions) == 17 * sizeof(void*), "a function is missing from this list");
 
 }  // namespace
 }  // namespace gpubench::cuda::nccl

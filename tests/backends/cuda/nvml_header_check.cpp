@@ -32,6 +32,19 @@ static_assert(retired_for_double_bit_error == NVML_PAGE_RETIREMENT_CAUSE_DOUBLE_
 static_assert(common_nvlink_speed_field == NVML_FI_DEV_NVLINK_SPEED_MBPS_COMMON);
 static_assert(nvlink_speed_field == NVML_FI_DEV_NVLINK_GET_SPEED);
 #ifdef NVML_FI_DEV_POWER_INSTANT
+static_assert(recovery_action_field == NVML_FI_DEV_GET_GPU_RECOVERY_ACTION);
+static_assert(nvlink_error_fields ==
+              std::array<unsigned, 4>{NVML_FI_DEV_NVLINK_CRC_FLIT_ERROR_COUNT_TOTAL,
+                                      NVML_FI_DEV_NVLINK_CRC_DATA_ERROR_COUNT_TOTAL,
+                                      NVML_FI_DEV_NVLINK_REPLAY_ERROR_COUNT_TOTAL,
+                                      NVML_FI_DEV_NVLINK_RECOVERY_ERROR_COUNT_TOTAL});
+static_assert(hopper_link_error_fields ==
+              std::array<unsigned, 3>{NVML_FI_DEV_NVLINK_ERROR_DL_REPLAY,
+                                      NVML_FI_DEV_NVLINK_ERROR_DL_RECOVERY,
+                                      NVML_FI_DEV_NVLINK_ERROR_DL_CRC});
+static_assert(blackwell_link_error_fields ==
+              std::array<unsigned, 2>{NVML_FI_DEV_NVLINK_COUNT_LOCAL_LINK_INTEGRITY_ERRORS,
+                                      NVML_FI_DEV_NVLINK_COUNT_LINK_RECOVERY_EVENTS});
 static_assert(instant_power_field == NVML_FI_DEV_POWER_INSTANT);
 #endif
 static_assert(unsigned_value == NVML_VALUE_TYPE_UNSIGNED_INT);

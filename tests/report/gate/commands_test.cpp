@@ -129,7 +129,7 @@ TEST_F(Gate, TakesAPolicyOfTheFirstRelease) {
 TEST_F(Gate, ReplaysABaselineAndBlamesOnlyWhatBroke) {
   measure_baseline();
   EXPECT_EQ(shell("gpubench check base.json" + lenient).exit, 0);
-  EXPECT_EQ(verdict()["cases"].size(), 4U) << "two headlines, and their small copies";
+  EXPECT_EQ(verdict()["cases"].size(), 2U) << "a CPU's small copies are not gated";
   EXPECT_EQ(shell("ls -A gpubench-results").out, "");
   EXPECT_EQ(verdict()["driver_changed"], false);
   EXPECT_EQ(shell("gpubench check base.json --expect-driver 999" + lenient).exit, 1);

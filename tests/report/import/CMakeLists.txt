@@ -1,5 +1,5 @@
 gpubench_test(import_test
-  SOURCES bad_input_test.cpp explained_test.cpp model_config_test.cpp multi_gpu_tools_test.cpp
+  SOURCES bad_input_test.cpp causes_test.cpp explained_test.cpp model_config_test.cpp multi_gpu_tools_test.cpp
           logged_errors_test.cpp nccl_environment_test.cpp
           own_benchmarks_test.cpp pasted_test.cpp prometheus_test.cpp published_test.cpp
           round_trip_test.cpp sheet_test.cpp tools_test.cpp

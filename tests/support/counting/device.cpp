@@ -284,6 +284,10 @@ class CountingDevice final : public Device {
 
 class CountingCommunicator final : public Communicator {
  public:
+  void enqueue_copy(const Region& /*region*/, int /*sender*/) override {
+    throw DriverError{"it has one node"};
+  }
+
   explicit CountingCommunicator(std::span<Device* const> ranks)
       : ranks_{ranks.begin(), ranks.end()} {}
 

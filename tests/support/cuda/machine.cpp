@@ -43,6 +43,9 @@ Machine machine_from_environment() {
   if (std::getenv("STANDIN_CUDA_NCCL_HANGS") != nullptr) {
     made.nccl_fault = NcclFault::hangs_in_gather;
   }
+  if (std::getenv("STANDIN_CUDA_NCCL_SPOILS") != nullptr) {
+    made.nccl_fault = NcclFault::spoils_last_element;
+  }
   return made;
 }
 

@@ -48,7 +48,7 @@ enum class NcclFault : std::uint8_t {
   faults_on_last_rank,  ///< A collective never ends, and only a query of that rank's stream tells.
   hangs_in_gather,      ///< An all-gather never ends, and nothing tells.
   drops_repeats,        ///< Every second collective between two waits.
-  spoils_last_element,  ///< Of the last rank's result.
+  spoils_last_element,  ///< Of the last rank's result, or of what the second card receives.
 };
 
 /// What a test may arrange. For a worker, variables set some of it: see machine.cpp.
@@ -91,6 +91,8 @@ struct Machine {
   unsigned clock_events = 0;                        ///< NVML's bits.
   unsigned processes = 1;
   unsigned pcie_replays = 0;
+  unsigned nvlink_errors = 0;    ///< Of each kind, on each of three links.
+  unsigned recovery_action = 0;  ///< NVML's number.
   MemoryRepairs repairs;
   unsigned char fabric_state = 0;  ///< NVML's number; 0 is a card with no NVSwitch.
   int fabric_status = 0;

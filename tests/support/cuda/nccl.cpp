@@ -5,6 +5,32 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
+#include <cstring>
+#include <fstream>
+#include <map>
+#include <utility>
+
+namespace gpubench::standin::nccl {
+namespace {
+
+std::map<std::string, std::shared_ptr<Clique>> joining;  // By id.
+
+}  // namespace
+
+void await_file(const std::filesystem::path& file) {
+  while (!exists(file)) usleep(200);
+}
+
+void finish_joining() {
+  for (const auto& [id, clique] : std::exchange(joining, {})) {
+    for (std::size_t rank = 0; rank < clique->devices.size(); ++rank) {
+      await_file(clique->folder / std::to_string(rank));
+    }
+  }
+}
+
+}  // namespace gpubench::standin::nccl
 
 using namespace gpubench::standin;
 using namespace gpubench::standin::nccl;
@@ -49,6 +75,38 @@ int ncclCommInitAll(Comm** made, int ranks, const int* devices) {
     }
   });
   return status != 0 ? status : started(*clique);
+}
+
+/// It names a new folder under the current one. The bytes after that are no text, as in a real id.
+struct UniqueId {
+  std::array<char, 128> bytes;
+};
+
+int ncclGetUniqueId(UniqueId* id) {
+  id->bytes.fill('\xFE');
+  std::strcpy(id->bytes.data(), ".nccl-XXXXXX");
+  return mkdtemp(id->bytes.data()) == nullptr ? system_error : 0;
+}
+
+int ncclCommInitRank(Comm** made, int ranks, UniqueId id, int rank) {
+  const int status = nccl_call([&] {
+    demand(id.bytes.back() == '\xFE', invalid_argument, "the id was cut short");
+    demand(rank >= 0 && rank < ranks, invalid_argument, "invalid rank");
+    std::shared_ptr<Clique>& clique = joining[id.bytes.data()];
+    if (!clique) clique = std::make_shared<Clique>(std::vector(ranks, elsewhere), id.bytes.data());
+    int device = 0;
+    cudaGetDevice(&device);
+    demand(std::ranges::count(clique->devices, device) == 0, invalid_usage,
+           "Duplicate GPU detected");
+    for (const int peer : clique->devices) {
+      if (peer != elsewhere) runtime().peers.insert({{device, peer}, {peer, device}});
+    }
+    clique->devices.at(rank) = device;
+    comms.make(made, {clique, rank});
+    std::ofstream{clique->folder / std::to_string(rank)};
+  });
+  if (group_depth == 0) finish_joining();
+  return status;
 }
 
 int ncclCommGetAsyncError(const Comm* handle, int* state) {

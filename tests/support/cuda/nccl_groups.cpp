@@ -3,12 +3,13 @@
 #include <algorithm>
 #include <cstdint>
 
+#include <fstream>
 #include "tests/support/cuda/nccl.hpp"
 
 namespace gpubench::standin::nccl {
 namespace {
 
-enum class Kind : std::uint8_t { all_reduce, reduce_scatter, all_gather, send, receive };
+enum class Kind : std::uint8_t { all_reduce, reduce_scatter, all_gather, broadcast, send, receive };
 
 struct Call {
   Kind kind;
@@ -17,7 +18,7 @@ struct Call {
   std::size_t count;
   Comm comm;
   cudaStream_t stream;
-  int peer = 0;
+  int peer = 0;  ///< Or a broadcast's root.
 
   std::size_t whole() const { return count * comm.ranks(); }
   std::size_t inputs() const {
@@ -28,7 +29,6 @@ struct Call {
   }
 };
 
-int group_depth = 0;
 int group_error = 0;
 std::vector<Call> group;
 
@@ -64,12 +64,43 @@ const Call& partner_of(const std::vector<Call>& calls, const Call& call, int ran
   return *found;
 }
 
+std::filesystem::path file_of(const Clique& clique, int rank, int receiver) {
+  return clique.folder / (std::to_string(clique.started) + "." + std::to_string(rank) + "." +
+                          std::to_string(receiver));
+}
+
+/// For the ranks of other processes.
+void publish(const Call& call) {
+  const Clique& clique = *call.comm.clique;
+  if (clique.folder.empty() || call.kind == Kind::receive) return;
+  const std::vector<float> input = input_of(call);
+  const auto file = file_of(clique, call.comm.rank, call.kind == Kind::send ? call.peer : 0);
+  std::ofstream{file.string() + ".new", std::ios::binary}.write(
+      reinterpret_cast<const char*>(input.data()), std::ssize(input) * sizeof(float));
+  std::filesystem::rename(file.string() + ".new", file);
+}
+
+std::vector<float> input_from(const std::vector<Call>& calls, const Call& call, int rank) {
+  const Clique& clique = *call.comm.clique;
+  if (clique.devices[rank] != elsewhere) return input_of(partner_of(calls, call, rank));
+  const auto file = file_of(clique, rank, call.kind == Kind::receive ? call.comm.rank : 0);
+  await_file(file);
+  std::vector<float> input(call.kind == Kind::receive ? call.count : call.inputs());
+  if (file_size(file) != input.size() * sizeof(float)) {
+    abort_with("the ranks gave NCCL different counts");
+  }
+  std::ifstream{file, std::ios::binary}.read(reinterpret_cast<char*>(input.data()),
+                                             std::ssize(input) * sizeof(float));
+  return input;
+}
+
 std::vector<float> output_of(const std::vector<Call>& calls, const Call& call) {
-  if (call.kind >= Kind::send) return input_of(partner_of(calls, call, call.peer));
+  if (call.kind == Kind::send && call.comm.clique->devices[call.peer] == elsewhere) return {};
+  if (call.kind >= Kind::broadcast) return input_from(calls, call, call.peer);
   std::vector<float> output(call.outputs());
   const std::size_t first = call.kind == Kind::reduce_scatter ? call.comm.rank * call.count : 0;
   for (int rank = 0; rank < call.comm.ranks(); ++rank) {
-    const std::vector<float> input = input_of(partner_of(calls, call, rank));
+    const std::vector<float> input = input_from(calls, call, rank);
     const std::size_t place = call.kind == Kind::all_gather ? rank * call.count : 0;
     for (std::size_t i = 0; i < call.count; ++i) output[place + i] += input[first + i];
   }
@@ -79,10 +110,10 @@ std::vector<float> output_of(const std::vector<Call>& calls, const Call& call) {
 /// A rank's result appears only once its own stream has run.
 void deliver(const Call& call, const std::vector<float>& output) {
   const Clique& clique = *call.comm.clique;
-  if (clique.aborted == call.comm.ranks()) return;
+  if (clique.aborted == call.comm.ranks() - std::ranges::count(clique.devices, elsewhere)) return;
   if (clique.is_stuck) abort_with("this wait for NCCL's stream would never end");
   for (const int peer : clique.devices) {
-    require(peer == call.comm.device() || !machine().model.peer_access ||
+    require(peer == call.comm.device() || peer == elsewhere || !machine().model.peer_access ||
                 runtime().peers.contains({call.comm.device(), peer}),
             cudaErrorIllegalAddress);
   }
@@ -95,9 +126,15 @@ int start(const std::vector<Call>& calls) {
   const NcclFault fault = machine().nccl_fault;
   Clique& clique = *calls.front().comm.clique;
   const bool is_dropped = ++clique.since_wait % 2 == 0 && fault == NcclFault::drops_repeats;
+  ++clique.started;
+  std::ranges::for_each(calls, publish);
+  const Call& last = calls.back();
+  const bool spoils =
+      fault == NcclFault::spoils_last_element &&
+      (last.kind != Kind::broadcast || (last.comm.device() == 1 && last.peer != last.comm.rank));
   for (const Call& call : calls) {
     std::vector<float> output = output_of(calls, call);
-    if (fault == NcclFault::spoils_last_element && &call == &calls.back()) output.back() += 1;
+    if (spoils && &call == &last) output.back() = -output.back();
     if (is_dropped) output.clear();
     enqueue(call.stream, [call, output] { deliver(call, output); });
   }
@@ -122,7 +159,7 @@ void check_call(const Call& call, int type, int reduction) {
   demand(is_own_memory(call, call.input, call.inputs()) &&
              is_own_memory(call, call.output, call.outputs()),
          invalid_argument, "an array is not in its rank's memory");
-  if (call.kind < Kind::send && call.input < call.output + call.outputs() &&
+  if (call.kind < Kind::broadcast && call.input < call.output + call.outputs() &&
       call.output < call.input + call.inputs()) {
     abort_with("only collectives out of place are modelled");
   }
@@ -158,6 +195,7 @@ int ncclGroupEnd() {
   if (group_depth == 0) return invalid_usage;
   count_resource("NCCL group", -1);
   if (--group_depth > 0) return 0;
+  finish_joining();
   const std::vector<Call> calls = std::exchange(group, {});
   return group_error != 0 ? std::exchange(group_error, 0) : start(calls);
 }
@@ -175,6 +213,11 @@ int ncclReduceScatter(const float* input, float* output, std::size_t count, int 
 int ncclAllGather(const float* input, float* output, std::size_t count, int type, const Comm* comm,
                   cudaStream_t stream) {
   return add_call({Kind::all_gather, input, output, count, {}, stream}, comm, type);
+}
+
+int ncclBroadcast(const float* input, float* output, std::size_t count, int type, int root,
+                  const Comm* comm, cudaStream_t stream) {
+  return add_call({Kind::broadcast, input, output, count, {}, stream, root}, comm, type);
 }
 
 int ncclSend(const float* input, std::size_t count, int type, int peer, const Comm* comm,

@@ -32,6 +32,10 @@ bool remaps_rows() { return machine().model.capability >= 80; }
 unsigned field_value(const Card* card, const FieldValue& asked) {
   const bool is_hopper = machine().model.capability >= 90;
   if (asked.field == 186) return milliwatts(card);
+  if (asked.field == 230) return machine().recovery_action;
+  if (asked.field >= 161 && asked.field <= 163 && is_hopper && asked.scope < 3) {
+    return machine().nvlink_errors;
+  }
   if (asked.field == 164 && is_hopper && asked.scope < 3) return 26'562;
   require(asked.field == 90 && !is_hopper, not_supported);
   return 25'000;

@@ -63,7 +63,7 @@ void compare_numa_nodes(DeviceAnalysis& analysis) {
 
 }  // namespace
 
-void explain_topology(DeviceAnalysis& analysis) {
+void explain_host_paths(DeviceAnalysis& analysis) {
   note_shared_memory(analysis);
   find_shared_path(analysis);
   compare_numa_nodes(analysis);
