@@ -130,7 +130,7 @@ TEST(SimulatedNetwork, PassesWhenItIsHealthyOrOnlyOversubscribed) {
 
 TEST(SimulatedNetwork, FailsWhenItIsSlowEverywhereAndNamesTheSetting) {
   Simulation cluster{.share = [](auto...) { return 0.4; },
-                     .alter = [](int, Run& run) { run.topology.cards[0].acs = Acs::redirects; }};
+                     .alter = [](int, gpubench::Run& run) { run.topology.cards[0].acs = Acs::redirects; }};
   const fleet::Review review = cluster.review();
   EXPECT_THAT(review.bad, IsEmpty());
   EXPECT_THAT(review.problems.at(0).cause, HasSubstr("ACS"));
@@ -143,7 +143,7 @@ TEST(SimulatedNetwork, FailsWhenItIsSlowEverywhereAndNamesTheSetting) {
 
 TEST(SimulatedNetwork, HoldsANodeToWhatTheOthersHave) {
   Simulation cluster{.nodes = 6};
-  cluster.alter = [](int node, Run& run) {
+  cluster.alter = [](int node, gpubench::Run& run) {
     if (node == 0) run.devices.clear();
     for (Nic& nic : run.topology.nics) nic.gigabits = node == 4 ? 100 : 400;
   };

@@ -20,7 +20,7 @@ class Tree : public Program {
       before->absorb(run.topology, 30);
       run.topology = *before;
     }
-    const Verdict verdict = health::assess_topology(run);
+    const gpubench::Verdict verdict = health::assess_topology(run);
     return join(MadeUpNode::names(verdict.problems), " ") + "|" +
            join(MadeUpNode::names(verdict.notes), " ");
   }
