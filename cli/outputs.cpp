@@ -15,6 +15,7 @@
 #include "core/system.hpp"
 #include "core/text.hpp"
 #include "report/read/loader.hpp"
+#include "report/render/html/svg_files.hpp"
 #include "report/render/prometheus.hpp"
 
 namespace gpubench {
@@ -149,13 +150,24 @@ std::vector<Option> OutputOptions::declare() {
     }
     format = *named;
   };
-  return {repeated_option("-o,--output", "FILE", files,
-                          "Save as " + join(extensions, ", ") + "; %h is the node's name"),
-          {.names = "--format",
-           .value = "NAME",
-           .help = "Of standard output: " + join(names, ", "),
-           .choices = names,
-           .take = take_format}};
+  std::vector<Option> options{
+      repeated_option("-o,--output", "FILE", files,
+                      "Save as " + join(extensions, ", ") + "; %h is the node's name"),
+      {.names = "--format",
+       .value = "NAME",
+       .help = "Of standard output: " + join(names, ", "),
+       .choices = names,
+       .take = take_format}};
+  if (has_charts) {
+    options.push_back({.names = "--charts",
+                       .value = "FOLDER",
+                       .help = "Save each chart as an SVG file",
+                       .take = [this](const std::string& typed) {
+                         if (typed.empty()) throw UsageError{"--charts needs a folder's name."};
+                         chart_folder = typed;
+                       }});
+  }
+  return options;
 }
 
 Formats OutputOptions::chosen() const {
@@ -194,7 +206,15 @@ Exit keeping_metrics_current(const OutputOptions& options, const std::string& co
 
 Outputs::Outputs(const OutputOptions& options, const std::string& host,
                  const std::vector<std::string>& inputs)
-    : printed_{options.format}, names_inputs_{options.names_inputs} {
+    : chart_folder_{with_host(options.chart_folder, host)},
+      printed_{options.format},
+      names_inputs_{options.names_inputs} {
+  if (!chart_folder_.empty()) {
+    std::error_code error;
+    fs::create_directories(chart_folder_, error);
+    if (error) refuse_output(chart_folder_, error.message());
+    const Draft trial{chart_folder_ / "chart.svg"};
+  }
   for (const std::string& name : options.files) {
     const fs::path path = with_host(name, host);
     std::error_code absent;
@@ -253,9 +273,25 @@ std::vector<std::string> Outputs::save(const Renderer& render) const {
   return problems;
 }
 
+void Outputs::save_charts(const Renderer& render, std::vector<std::string>& problems) const {
+  const std::vector<html::SvgFile> charts = html::svg_files_of(text_of(render, Format::html));
+  try {
+    for (const html::SvgFile& it : charts) Draft{chart_folder_ / it.name}.publish(it.text);
+  } catch (const UsageError& error) {
+    problems.emplace_back(error.what());
+    return;
+  }
+  if (charts.empty()) {
+    print_warning("these results make no chart, so --charts saved none.");
+  } else {
+    print_note("Saved " + counted(charts.size(), "chart") + " in " + chart_folder_.string());
+  }
+}
+
 void Outputs::deliver(const Renderer& render) const {
-  const std::vector<std::string> unwritten = save(render);
+  std::vector<std::string> unwritten = save(render);
   print_result(text_of(render, printed_));
+  if (!chart_folder_.empty()) save_charts(render, unwritten);
   if (!unwritten.empty()) throw UnsavedOutput{join(unwritten, "\n")};
   std::vector<std::string> names;
   for (const File& file : files_) {

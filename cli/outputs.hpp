@@ -19,9 +19,11 @@ struct OutputOptions {
 
   FileKind kind = FileKind::report;  ///< What its JSON and CSV are.
   bool names_inputs =
-      false;  ///< Its JSON has the paths of files that it read, for programs to open.
+      false;               ///< Its JSON has the paths of files that it read, for programs to open.
+  bool has_charts = true;  ///< Its page has some, for `--charts` to save.
+  std::string chart_folder;
 
-  /// `-o` and `--format`.
+  /// `-o`, `--format` and `--charts`.
   std::vector<Option> declare();
   /// Those that were asked for.
   Formats chosen() const;
@@ -68,7 +70,8 @@ class Outputs {
   /// Goes on past a file that cannot be written, and gives a message for each such file.
   std::vector<std::string> save(const Renderer& render) const;
 
-  /// Saves and prints, and only then throws UnsavedOutput for what could not be saved.
+  /// Saves, charts included, and prints, and only then throws UnsavedOutput for what could not be
+  /// saved.
   void deliver(const Renderer& render) const;
 
  private:
@@ -81,7 +84,10 @@ class Outputs {
     return spares_earlier_files_ && file.had_content && file.format != Format::prometheus;
   }
   std::string text_of(const Renderer& render, Format format) const;
+  /// Adds a message to `problems` for a chart that cannot be written.
+  void save_charts(const Renderer& render, std::vector<std::string>& problems) const;
   std::vector<File> files_;
+  std::filesystem::path chart_folder_;
   Format printed_;
   bool names_inputs_;
   bool spares_earlier_files_ = false;

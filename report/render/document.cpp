@@ -12,6 +12,13 @@ void Document::add_section(std::string heading, Document section) {
   std::ranges::move(section.blocks, std::back_inserter(blocks));
 }
 
+void Document::add_folded(std::string summary, Document section) {
+  if (section.blocks.empty()) return;
+  add(Fold{std::move(summary)});
+  std::ranges::move(section.blocks, std::back_inserter(blocks));
+  add(FoldEnd{});
+}
+
 void Document::add_first_items(const List& list, std::size_t most, std::string_view noun) {
   const std::size_t shown = std::min(list.items.size(), most);
   const auto cut = list.items.begin() + static_cast<std::ptrdiff_t>(shown);

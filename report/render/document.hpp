@@ -81,6 +81,7 @@ struct Chart {
   std::string title;
   std::string caption;
   std::string markup;  ///< From report/render/html/, and so already escaped.
+  List findings;       ///< What the chart shows, beneath it.
 };
 
 /// How one figure is spread over many devices. Only HTML shows it.
@@ -100,8 +101,15 @@ struct Distribution {
   std::vector<Mark> marks;    ///< Outliers.
 };
 
-using Block =
-    std::variant<Heading, Banner, Paragraph, List, Code, Table, Tiles, Chart, Distribution>;
+/// A page shows only the summary of the blocks up to the matching FoldEnd, until it is clicked. A
+/// terminal shows the blocks.
+struct Fold {
+  std::string summary;
+};
+struct FoldEnd {};
+
+using Block = std::variant<Heading, Banner, Paragraph, List, Code, Table, Tiles, Chart,
+                           Distribution, Fold, FoldEnd>;
 
 struct Document {
   std::string title;
@@ -111,6 +119,8 @@ struct Document {
   void add(Block block) { blocks.push_back(std::move(block)); }
   /// The blocks of `section` under a heading. Nothing when it has none.
   void add_section(std::string heading, Document section);
+  /// The blocks of `section`, folded under `summary`. Nothing when it has none.
+  void add_folded(std::string summary, Document section);
   /// The first `most` items, and the rest folded under their count: "3 more warnings".
   void add_first_items(const List& list, std::size_t most, std::string_view noun);
 };

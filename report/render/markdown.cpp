@@ -39,8 +39,7 @@ std::string markdown_row(const std::vector<Cell>& cells, std::size_t width) {
 
 std::string markdown_fold(const std::string& summary, const std::string& lines) {
   if (summary.empty() || lines.empty()) return lines;
-  return "<details><summary>" + html::escaped(summary) + "</summary>\n\n" + lines +
-         "\n</details>\n";
+  return html::fold_start(summary) + "\n\n" + lines + "\n</details>\n";
 }
 
 struct MarkdownWriter {
@@ -85,6 +84,8 @@ struct MarkdownWriter {
 
   std::string operator()(const Chart& /*drawing*/) const { return ""; }
   std::string operator()(const Distribution& /*drawing*/) const { return ""; }
+  std::string operator()(const Fold& fold) const { return html::fold_start(fold.summary) + "\n"; }
+  std::string operator()(const FoldEnd& /*end*/) const { return "</details>\n"; }
 };
 
 }  // namespace

@@ -76,6 +76,8 @@ struct TextWriter {
 
   std::string operator()(const Chart& /*drawing*/) const { return ""; }
   std::string operator()(const Distribution& /*drawing*/) const { return ""; }
+  std::string operator()(const Fold& /*start*/) const { return ""; }
+  std::string operator()(const FoldEnd& /*end*/) const { return ""; }
 };
 
 }  // namespace

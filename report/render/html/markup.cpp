@@ -26,6 +26,10 @@ std::string element(std::string_view tag, std::string_view classes, std::string_
   return fmt::format(R"(<{0} class="{1}">{2}</{0}>)", tag, classes, markup);
 }
 
+std::string fold_start(std::string_view summary) {
+  return "<details><summary>" + escaped(summary) + "</summary>";
+}
+
 std::string shortened(std::string_view text, std::size_t letters) {
   std::size_t seen = 0;
   std::size_t last = 0;

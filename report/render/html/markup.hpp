@@ -11,6 +11,9 @@ std::string escaped(std::string_view text);
 /// `<tag class="classes">markup</tag>`, or nothing when there is no markup.
 std::string element(std::string_view tag, std::string_view classes, std::string_view markup);
 
+/// What `</details>` ends. The summary is plain text.
+std::string fold_start(std::string_view summary);
+
 /// At most `letters` of them, the last of which is then an ellipsis.
 std::string shortened(std::string_view text, std::size_t letters);
 

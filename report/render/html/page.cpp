@@ -54,7 +54,7 @@ std::string html_row(std::string_view tag, const std::vector<Cell>& cells, const
 
 std::string html_fold(const std::string& summary, const std::string& markup) {
   if (summary.empty() || markup.empty()) return markup;
-  return element("details", "", element("summary", "", escaped(summary)) + markup);
+  return html::fold_start(summary) + markup + "</details>";
 }
 
 struct HtmlWriter {
@@ -125,11 +125,13 @@ struct HtmlWriter {
     if (chart.markup.empty()) return "";
     return element("figure", "",
                    element("h4", "", escaped(chart.title)) + chart.markup +
-                       element("figcaption", "", escaped(chart.caption)));
+                       (*this)(chart.findings) + element("figcaption", "", escaped(chart.caption)));
   }
   std::string operator()(const Distribution& distribution) const {
     return (*this)(html::histogram(distribution));
   }
+  std::string operator()(const Fold& fold) const { return html::fold_start(fold.summary); }
+  std::string operator()(const FoldEnd& /*end*/) const { return "</details>"; }
 };
 
 /// The policy lets nothing be fetched or run, whatever a name in the page might hold.
@@ -141,7 +143,7 @@ constexpr std::string_view page_form = R"(<!doctype html>
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{title}</title>
 <style>
-{style}</style>
+{drawing_style}{style}</style>
 </head>
 <body>
 <header><div class="masthead"><b>gpubench</b>{contents}</div>
@@ -168,6 +170,7 @@ std::string to_html(const Document& document) {
   blocks += element("div", "figures", figures);
   return fmt::format(
       page_form, fmt::arg("title", escaped(document.title)),
+      fmt::arg("drawing_style", html::embedded_text("html/drawing.css")),
       fmt::arg("style", html::embedded_text("html/style.css")),
       fmt::arg("contents", writer.sections > 2 ? element("nav", "", writer.contents) : ""),
       fmt::arg("subtitle", element("p", "muted", escaped(document.subtitle))),

@@ -38,6 +38,23 @@ std::string_view anchoring(double percent, std::string_view words) {
   return end > 100 + margin_percent ? R"(dx="-5" text-anchor="end")" : R"(dx="5")";
 }
 
+/// The room around a drawing for its words, in pixels.
+struct Frame {
+  int top = 0;
+  int right = 0;
+  int bottom = 0;
+  int left = 0;
+  int least_width = 0;
+};
+
+Frame frame_of(std::string_view classes) {
+  if (classes.ends_with("matrix")) return {.top = 22, .left = 64};
+  if (classes.ends_with("hosts")) return {.top = 22, .left = 136, .least_width = 640};
+  if (classes.ends_with("tree")) return {.top = 8, .least_width = 880};
+  if (classes.ends_with("bars")) return {.top = 8, .right = 88, .left = 96};
+  return {.top = 28, .right = 18, .bottom = 46, .left = 46};
+}
+
 std::string legend_key(std::size_t pen, std::string_view sample, std::string_view name) {
   return fmt::format(R"(<li><svg class="p{}" width="22" height="12">{}</svg>{}</li>)", pen, sample,
                      escaped(name));
@@ -68,7 +85,7 @@ void Plot::marker(Point point, std::size_t pen, std::string_view tip) {
 void Plot::notches(std::span<const double> xs, double y, std::size_t pen) {
   std::string path;
   for (const double x : xs) {
-    path += fmt::format("M{:.2f} {:.1f}V{:.1f}", across(x), down(y), down(y + 1));
+    path += fmt::format("M{:.2f},{:.1f}V{:.1f}", across(x), down(y), down(y + 1));
   }
   lines_ += fmt::format(R"(<path class="p{}" d="{}"/>)", pen, path);
 }
@@ -145,11 +162,12 @@ std::string Plot::markup(std::string_view classes) const {
 
 std::string drawing(std::string_view classes, std::size_t height, std::string_view description,
                     std::string_view shapes, int rows_above) {
-  return element(
-      "div", classes,
-      fmt::format(R"(<svg width="100%" height="{}" style="margin-top:{}px" overflow="visible" )"
-                  R"(role="img" aria-label="{}">{}</svg>)",
-                  height, flag_height * rows_above, escaped(description), shapes));
+  const Frame frame = frame_of(classes);
+  return fmt::format(
+      R"(<div class="{}" style="padding:{}px {}px {}px {}px;min-width:{}px">)"
+      R"(<svg width="100%" height="{}" overflow="visible" role="img" aria-label="{}">{}</svg></div>)",
+      classes, frame.top + flag_height * rows_above, frame.right, frame.bottom, frame.left,
+      frame.least_width, height, escaped(description), shapes);
 }
 
 std::string marker_definitions() {

@@ -59,7 +59,7 @@ class Plot {
   int flags_ = 0;
 };
 
-/// SVG shapes in a frame of any width, whose margins the stylesheet gives to `classes`.
+/// SVG shapes in a frame of any width, whose margins the last of `classes` picks.
 std::string drawing(std::string_view classes, std::size_t height, std::string_view description,
                     std::string_view shapes, int rows_above = 0);
 
