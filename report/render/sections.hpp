@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string>
 
@@ -7,6 +8,7 @@
 #include "report/render/document.hpp"
 #include "report/render/render.hpp"
 #include "report/verdict/health/assessment.hpp"
+#include "suites/harness/traits.hpp"
 
 /// The parts that the report of one run and the comparison of many have in common.
 namespace gpubench {
@@ -21,9 +23,13 @@ struct LabelledDevice {
 /// The label, which also says so when the device is emulated.
 std::string marked_label(const LabelledDevice& shown);
 
+/// Gives what is said beneath one of a benchmark's charts.
+using ChartFindings = std::function<doc::List(const std::string& benchmark, const ChartSpec&)>;
+
 /// Each adds its own headings, and nothing when it has nothing to show.
 void add_findings(doc::Document& document, std::span<const LabelledDevice> devices);
-void add_charts(doc::Document& document, std::span<const LabelledDevice> devices);
+void add_charts(doc::Document& document, std::span<const LabelledDevice> devices,
+                const ChartFindings& findings_for = {});
 void add_machines(doc::Document& document, std::span<const LabelledDevice> devices);
 
 /// Only HTML gets the charts, and only the terminal heeds `content`.

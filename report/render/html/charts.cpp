@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 #include <set>
 
@@ -24,14 +25,17 @@ html::Charts draw_declared(const html::DeclaredChart& chart,
   }
 }
 
-html::Charts charts_of(const Benchmark& benchmark, std::span<const LabelledDevice> devices) {
+html::Charts charts_of(const Benchmark& benchmark, std::span<const LabelledDevice> devices,
+                       const ChartFindings& findings_for) {
   html::Charts charts;
   for (const ChartSpec& spec : benchmark.charts) {
     html::DeclaredChart chart{spec, benchmark.name};
     for (const Axis& axis : benchmark.sweep.axes) chart.swept.push_back(axis.name);
-    std::ranges::move(draw_declared(chart, devices), std::back_inserter(charts));
+    html::Charts drawn = draw_declared(chart, devices);
+    std::erase_if(drawn, [](const doc::Chart& it) { return it.markup.empty(); });
+    if (findings_for && !drawn.empty()) drawn.front().findings = findings_for(benchmark.name, spec);
+    std::ranges::move(drawn, std::back_inserter(charts));
   }
-  std::erase_if(charts, [](const doc::Chart& it) { return it.markup.empty(); });
   return charts;
 }
 
@@ -58,7 +62,8 @@ std::vector<LabelledDevice> devices_to_chart(std::span<const LabelledDevice> dev
 
 }  // namespace
 
-void add_charts(doc::Document& document, std::span<const LabelledDevice> devices) {
+void add_charts(doc::Document& document, std::span<const LabelledDevice> devices,
+                const ChartFindings& findings_for) {
   const std::vector<LabelledDevice> drawn = devices_to_chart(devices);
   std::string omission;
   if (drawn.size() < devices.size()) {
@@ -67,7 +72,7 @@ void add_charts(doc::Document& document, std::span<const LabelledDevice> devices
   }
   std::string heading;
   for (const Benchmark& benchmark : catalogue()) {
-    for (doc::Chart& chart : charts_of(benchmark, drawn)) {
+    for (doc::Chart& chart : charts_of(benchmark, drawn, findings_for)) {
       if (heading != suite_heading(benchmark.name)) {
         heading = suite_heading(benchmark.name);
         document.add(doc::Heading{heading});

@@ -2,8 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
+#include <iterator>
 #include <map>
+#include <utility>
 
+#include "core/names.hpp"
 #include "core/text.hpp"
 #include "report/render/columns.hpp"
 #include "report/render/sections/run.hpp"
@@ -15,6 +19,7 @@ namespace {
 struct SharedFinding {
   const Finding* finding = nullptr;
   std::vector<std::string> devices;
+  std::vector<const Finding*> findings;  ///< Of each of them.
 };
 
 /// The words, counts and flags among the fields, without what was measured.
@@ -56,10 +61,11 @@ std::vector<SharedFinding> shared_findings(const CardGroup& group, Severity seve
       });
       if (like != places.end()) {
         shared[*like].devices.push_back(card.label);
+        shared[*like].findings.push_back(finding);
         continue;
       }
       places.push_back(shared.size());
-      shared.push_back({finding, {card.label}});
+      shared.push_back({finding, {card.label}, {finding}});
     }
   }
   // Where cards differ, their versions of a finding follow each other.
@@ -119,7 +125,9 @@ doc::Table degrees_table(const Finding& finding) {
   return table;
 }
 
-doc::List warning_list(std::span<const CardGroup> groups) {
+/// Gives the number that it folded behind the problems.
+std::size_t add_warnings(doc::Document& document, std::span<const CardGroup> groups,
+                         const FindingsView& view) {
   doc::List warnings;
   for (const CardGroup& group : groups) {
     for (const SharedFinding& it : shared_findings(group, Severity::warning)) {
@@ -128,7 +136,35 @@ doc::List warning_list(std::span<const CardGroup> groups) {
           {"Warning: " + shared_text(it, is_alone ? 1 : 0), doc::Tone::warning});
     }
   }
-  return warnings;
+  if (!view.fold_warnings || warnings.items.empty()) {
+    document.add_first_items(warnings, view.unfold_all ? SIZE_MAX : 8, "warning");
+    return 0;
+  }
+  warnings.folded = counted(warnings.items.size(), "warning") + " behind the problems above";
+  document.add(warnings);
+  return warnings.items.size();
+}
+
+/// The benchmark whose curve a finding is read from. One that may be of several names its own.
+std::string source_of(const Finding& finding) {
+  static const std::map<std::string, std::string> sources{
+      {"h2d_cost", bench::transfer_h2d},         {"d2h_cost", bench::transfer_d2h},
+      {"directions", bench::transfer_d2h},       {"d2d_bound", bench::transfer_d2d},
+      {"peer_kernels", bench::transfer_peer},    {"cache_levels", bench::memory_latency},
+      {"tlb_reach", bench::memory_tlb},          {"cache_speeds", bench::memory_cache},
+      {"coalescing", bench::memory_stride},      {"bank_conflicts", bench::memory_shared},
+      {"execution_width", bench::warp_width},    {"divergence", bench::warp_divergence},
+      {"latency_hiding", bench::warp_occupancy}, {"warp_order", bench::warp_order},
+      {"wave_size", bench::warp_placement},      {"block_dealing", bench::warp_placement},
+      {"roofline", bench::compute_intensity},    {"unit_map", bench::compute_units},
+      {"sustained_rate", bench::gemm_sustained}};
+  if (finding.data.find("benchmark") != nullptr) return finding.data.text("benchmark");
+  const auto found = sources.find(finding.id);
+  return found == sources.end() ? "" : found->second;
+}
+
+bool is_shown_by(const Finding& finding, const std::string& benchmark, const ChartSpec& chart) {
+  return source_of(finding) == benchmark && finding.data.includes(chart.only);
 }
 
 /// A group's insights and details, by how they are shown.
@@ -165,20 +201,44 @@ std::string marked_label(const LabelledDevice& shown) {
   return unmarked ? shown.label + " (emulated)" : shown.label;
 }
 
+void take_warnings(doc::Document& document, std::span<CardGroup> groups, const FindingsView& view) {
+  add_warnings(document, groups, view);
+  for (CardGroup& group : groups) {
+    for (Card& card : group.cards) {
+      std::erase_if(card.findings,
+                    [](const Finding* it) { return it->severity == Severity::warning; });
+    }
+  }
+}
+
+doc::List take_chart_findings(std::span<CardGroup> groups, const std::string& benchmark,
+                              const ChartSpec& chart) {
+  constexpr std::size_t most_beneath = 3;
+  doc::List all;
+  for (CardGroup& group : groups) {
+    CardGroup shown = group;
+    const auto belongs = [&](const Finding* it) { return is_shown_by(*it, benchmark, chart); };
+    for (Card& card : shown.cards) std::erase_if(card.findings, std::not_fn(belongs));
+    for (const Severity severity : {Severity::insight, Severity::detail}) {
+      for (const SharedFinding& it : shared_findings(shown, severity)) {
+        if (all.items.size() == most_beneath) return all;
+        all.items.push_back({shared_text(it, groups.size() == 1 ? group.cards.size() : 0)});
+        for (Card& card : group.cards) {
+          for (const Finding* said : it.findings) std::erase(card.findings, said);
+        }
+      }
+    }
+  }
+  return all;
+}
+
 std::size_t add_findings(doc::Document& document, std::span<const CardGroup> groups,
                          const FindingsView& view) {
   // Among many models, the first one's insights stand for all, and the others' fold away.
   constexpr std::size_t most_unfolded = 2;
   doc::Document section;
-  doc::List warnings = warning_list(groups);
   std::size_t lines = 0;
-  std::size_t folded_count = view.fold_warnings ? warnings.items.size() : 0;
-  if (!view.fold_warnings) {
-    section.add_first_items(warnings, view.unfold_all ? SIZE_MAX : 8, "warning");
-  } else if (!warnings.items.empty()) {
-    warnings.folded = counted(warnings.items.size(), "warning") + " behind the problems above";
-    section.add(std::move(warnings));
-  }
+  std::size_t folded_count = add_warnings(section, groups, view);
   for (const CardGroup& group : groups) {
     const bool is_open = groups.size() <= most_unfolded || lines == 0;
     auto [open, folded, tables] = finding_lists(group, view, is_open, lines);
@@ -194,7 +254,7 @@ std::size_t add_findings(doc::Document& document, std::span<const CardGroup> gro
     std::ranges::move(tables, std::back_inserter(section.blocks));
     if (!folded.items.empty()) section.add(std::move(folded));
   }
-  document.add_section("Findings", std::move(section));
+  document.add_section(view.heading, std::move(section));
   return folded_count;
 }
 

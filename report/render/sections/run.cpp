@@ -13,6 +13,9 @@
 namespace gpubench {
 namespace {
 
+/// A longer table of results is folded, or left to `--all`.
+constexpr std::size_t most_rows = 36;
+
 /// "profile quick", "2026-03-01", "41 s".
 std::vector<std::string> run_facts(const Run& run) {
   std::vector<std::string> facts;
@@ -86,7 +89,7 @@ doc::Document headlines_section(std::span<const CardGroup> groups) {
   doc::Document section;
   for (const CardGroup& group : groups) {
     doc::Table table = results_table(group.cards, false);
-    if (groups.size() > 1) table.folded = group.title();
+    if (groups.size() > 1 || table.rows.size() > most_rows) table.folded = group.title();
     if (!table.rows.empty()) section.add(std::move(table));
     if (group.cards.size() == 1) continue;
     for (const Card& card : group.cards) {
@@ -121,12 +124,22 @@ doc::Document page_of(const health::Assessment& assessment, std::span<const Card
       }
     }
   }
-  if (format != Format::html) add_peer_tables(page, run);
-  add_findings(page, groups, {.fold_warnings = has_problems(assessment)});
-  if (format == Format::html) add_charts(page, devices);
+  std::vector<CardGroup> unsaid{groups.begin(), groups.end()};
+  FindingsView view{.fold_warnings = has_problems(assessment)};
+  if (format == Format::html) {
+    take_warnings(page, unsaid, view);
+    add_charts(page, devices, [&](const std::string& benchmark, const ChartSpec& chart) {
+      doc::List beneath = take_chart_findings(unsaid, benchmark, chart);
+      if (!beneath.items.empty()) view.heading = "Other findings";
+      return beneath;
+    });
+  } else {
+    add_peer_tables(page, run);
+  }
   doc::Document tree;
   add_pcie_tree(tree, run, format);
   page.add_section("Around the cards", std::move(tree));
+  add_findings(page, unsaid, view);
   page.add_section("All headlines", headlines_section(groups));
   page.add_section("Notes", remarks_section(run, true));
   add_machines(page, devices);
@@ -136,7 +149,6 @@ doc::Document page_of(const health::Assessment& assessment, std::span<const Card
 /// Gives the number of rows that it left out.
 std::size_t add_figures(doc::Document& screen, const CardGroup& group, TableContent content,
                         const health::Assessment& assessment) {
-  constexpr std::size_t most_rows = 36;
   const auto title = [](const Card& card) { return CardGroup{card.label, {card}}.title(); };
   doc::Table table = results_table(group.cards, content.every_point);
   const bool is_long = table.rows.size() > most_rows;

@@ -25,8 +25,14 @@ void add_peer_tables(doc::Document& document, const Run& run);
 struct FindingsView {
   bool fold_warnings = false;  ///< The problems at the top have said what they mean.
   bool unfold_all = false;
+  const char* heading = "Findings";
   std::size_t most_lines = SIZE_MAX;  ///< Of a terminal. The findings beyond them are folded.
 };
+
+/// These two take what they show out of `groups`, so that `add_findings` does not say it again.
+void take_warnings(doc::Document& document, std::span<CardGroup> groups, const FindingsView& view);
+doc::List take_chart_findings(std::span<CardGroup> groups, const std::string& benchmark,
+                              const ChartSpec& chart);
 
 /// What holds for several cards of a model is said once. Gives the number that it folded away.
 std::size_t add_findings(doc::Document& document, std::span<const CardGroup> groups,

@@ -34,11 +34,12 @@ TEST(Charts, OneDeviceGetsEveryChartWithUnitsOnItsAxes) {
   EXPECT_THAT(page.in_chart("Host to device", "text"),
               IsSupersetOf({"Bandwidth, GB/s", "1 MiB", "1 GiB"}));
   EXPECT_THAT(page.in_chart("GEMM by size", "text"), IsSupersetOf({"Rate, TFLOP/s", "1000"}));
-  EXPECT_THAT(page.in_chart("GEMM by size", "li"), ElementsAre("fp32", "tf32", "fp16", "int8"));
+  EXPECT_THAT(page.in_chart("GEMM by size", "ul[@class='legend']/li"),
+              ElementsAre("fp32", "tf32", "fp16", "int8"));
   EXPECT_THAT(page.in_chart("Latency and cache levels", "g[line]/text"),
               ElementsAre("40 MiB, 140 ns", "320 KiB, 17.0 ns"));
   EXPECT_THAT(page.in_chart("Warp timeline", "rect[title]"), SizeIs(32));
-  EXPECT_THAT(page.in_chart("Roofline", "li"),
+  EXPECT_THAT(page.in_chart("Roofline", "ul[@class='legend']/li"),
               Contains(HasSubstr("roofs: 2897 GB/s, 59.8 TFLOP/s")));
 }
 
@@ -54,7 +55,8 @@ TEST(Charts, APointLiesWhereTheAxesSayAndBelowTheLimitOfTheLink) {
   EXPECT_EQ(number(middle + "/@x"), number("text[.='1 MiB']/@x"));
   EXPECT_NEAR(number(middle + "/@y"), number("text[.='20']/@y"), 5);
   const std::string limit = "text[.='limit 63.0 GB/s']";
-  EXPECT_THAT(page.in_chart("Host to device", "li"), Contains(HasSubstr("PCIe 5.0 x16")));
+  EXPECT_THAT(page.in_chart("Host to device", "ul[@class='legend']/li"),
+              Contains(HasSubstr("PCIe 5.0 x16")));
   EXPECT_LT(number(limit + "/@y"), number("text[.='60']/@y"));
   EXPECT_GT(number(limit + "/@y"), number("text[.='80']/@y"));
 }
@@ -69,7 +71,7 @@ TEST(Charts, TheMapOfMultiprocessorsLeavesNoneOut) {
   const ParsedPage page = page_of(builder.run);
   EXPECT_THAT(page.in_chart("Multiprocessors", "rect/title"),
               testing::AllOf(SizeIs(132), Contains("Multiprocessor 37: 240 GFLOP/s")));
-  EXPECT_THAT(page.in_chart("Multiprocessors", "li"), ElementsAre("slow"));
+  EXPECT_THAT(page.in_chart("Multiprocessors", "ul[@class='legend']/li"), ElementsAre("slow"));
 }
 
 TEST(Charts, GemmFollowsTheFastestImplementationAloneAndNamesItsSource) {
@@ -86,7 +88,8 @@ TEST(Charts, GemmFollowsTheFastestImplementationAloneAndNamesItsSource) {
   EXPECT_THAT(
       page.in_chart("GEMM by size", "use/title"),
       ElementsAre(HasSubstr("256 GFLOP/s, from a sheet: builtin"), HasSubstr("1.02 TFLOP/s")));
-  EXPECT_THAT(page.in_chart("GEMM by size", "li"), ElementsAre("fp32, from a sheet"));
+  EXPECT_THAT(page.in_chart("GEMM by size", "ul[@class='legend']/li"),
+              ElementsAre("fp32, from a sheet"));
 }
 
 TEST(Charts, ThePeerMatrixHasASourceInEachRowAndShowsAFailure) {
@@ -123,7 +126,7 @@ TEST(Charts, ManyMachinesKeepTheirPensAreCappedAndStaySmall) {
   EXPECT_LT(html.size(), MiB);
   EXPECT_THAT(html, HasSubstr("Charts show 8 of the 100 devices"));
   const ParsedPage page{html};
-  EXPECT_THAT(page.in_chart("Divergence", "li"), SizeIs(8));
+  EXPECT_THAT(page.in_chart("Divergence", "ul[@class='legend']/li"), SizeIs(8));
   for (const char* title : {"Divergence", "Latency and cache levels"}) {
     EXPECT_THAT(page.in_chart(title, "li[.='m1 (emulated)']//use/@href"), ElementsAre("#m1"));
   }

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "report/findings/conclude.hpp"
 #include "report/render/render.hpp"
 #include "tests/report/findings/made_up.hpp"
 #include "tests/report/html/made_up_node.hpp"
@@ -20,13 +21,38 @@ TEST(RunPage, OpensOnTheVerdictAndKeyFigures) {
   gpubench::Run run = made_up::node(1);
   run.findings.push_back({"cuda:0", "throttled", Severity::warning, "Too hot."});
   const ParsedPage page{render(run, Format::html)};
-  EXPECT_THAT(page.texts("//h2"), ElementsAre("Findings", "Transfers", "Memory", "Scheduling",
-                                              "Arithmetic", "All headlines", "Machine"));
+  EXPECT_THAT(page.texts("//h2"), ElementsAre("Transfers", "Memory", "Scheduling", "Arithmetic",
+                                              "Other findings", "All headlines", "Machine"));
   EXPECT_THAT(
       page.texts("//main/*[2]/div[dt='Host to device']/dd"),
       ElementsAre("55.0 GB/s", "pinned, 1 GiB", testing::MatchesRegex("healthy: [0-9.]+ to 63.0")));
   EXPECT_THAT(page.texts("//main/ul[1]/li[@class='warning']"), Contains("Warning: Too hot."));
   EXPECT_THAT(page.texts("//main/*[1]"), ElementsAre(testing::StartsWith("PASS")));
+}
+
+TEST(RunPage, ChartsComeFirstAndEachFindingIsSaidOnceBeneathItsOwn) {
+  for (const int cards : {1, 2}) {
+    gpubench::Run run = made_up::planned_node(cards);
+    apply_limits(run);
+    draw_findings(run);
+    const ParsedPage page{render(run, Format::html)};
+    const std::vector<std::string> items = page.texts("//ul[@class='items']/li");
+    for (const Finding& finding : run.findings) {
+      if (cards > 1) break;
+      EXPECT_THAT(items, Contains(testing::EndsWith(finding.text)).Times(1));
+    }
+    EXPECT_THAT(page.texts("(//figure)[1]/preceding::li[not(@class)]"), IsEmpty());
+    for (const auto& [title, words] :
+         {std::pair{"Host to device", "copy to the device has a fixed cost"},
+          {"Device to host", "in copies from the device"},
+          {"Occupancy: memory", "hide memory latency"},
+          {"Latency and cache levels", "The latency curve"},
+          {"Roofline", "ridge"}}) {
+      EXPECT_THAT(page.texts("//figure[starts-with(h4, '" + std::string{title} + "')]/ul/li"),
+                  Contains(HasSubstr(words)).Times(1));
+      EXPECT_THAT(items, Contains(HasSubstr(words)).Times(1));
+    }
+  }
 }
 
 TEST(RunPage, ItsTableOfCardsMarksWhatIsLowBesideTheHealthyRange) {
