@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/commands/commands.hpp"
+#include "cli/console.hpp"
 #include "cli/reference_files.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
@@ -72,7 +73,9 @@ Exit execute_command_line(int argc, const char* const* argv) {
     refuse_unknown_words(*app.get_subcommand(command.name));
     return command.run();
   }
-  throw UsageError{"name a command, as in 'gpubench run all'. 'gpubench --help' lists them."};
+  // A script whose variable for the command was empty must not pass.
+  print_result(app.help());
+  return Exit::bad_usage;
 }
 
 }  // namespace gpubench

@@ -1,13 +1,11 @@
 #include "cli/console.hpp"
 
-#include <unistd.h>
-
-#include <cerrno>
 #include <string>
 
 #include "core/error.hpp"
 #include "core/system.hpp"
 #include "core/text.hpp"
+#include "os/files.hpp"
 
 namespace gpubench {
 namespace {
@@ -18,14 +16,13 @@ void print_labelled(std::string label, std::string_view text) {
     lines += label + printable(line) + "\n";
     label.assign(label.size(), ' ');
   }
-  write_all(STDERR_FILENO, lines);
+  os::print(os::Stream::error, lines);
 }
 
 }  // namespace
 
 void print_result(std::string_view text) {
-  // A reader that has seen enough, such as head, is no failure.
-  if (!write_all(STDOUT_FILENO, text) && errno != EPIPE) {
+  if (!os::print(os::Stream::output, text)) {
     throw UsageError{"cannot write to standard output: " + last_system_error()};
   }
 }

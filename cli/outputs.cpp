@@ -1,19 +1,18 @@
 #include "cli/outputs.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
 #include <list>
 
 #include "cli/console.hpp"
-#include "cli/descriptor.hpp"
 #include "cli/setup/host_facts.hpp"
 #include "core/error.hpp"
 #include "core/system.hpp"
 #include "core/text.hpp"
+#include "os/files.hpp"
+#include "os/process.hpp"
 #include "report/read/loader.hpp"
 #include "report/render/html/svg_files.hpp"
 #include "report/render/prometheus.hpp"
@@ -25,6 +24,11 @@ namespace fs = std::filesystem;
 
 [[noreturn]] void refuse_output(const fs::path& path, std::string_view cause) {
   throw UsageError{fmt::format("cannot write {}: {}", path.string(), cause)};
+}
+
+void discard(const fs::path& path) {
+  std::error_code absent;
+  fs::remove(path, absent);
 }
 
 /// A new file beside its target, since a rename is atomic only within one file system.
@@ -39,31 +43,31 @@ class Draft {
       if (!fs::is_regular_file(existing)) {
         refuse_output(name_, "it exists, and is not a plain file");
       }
-      if (access(target_.c_str(), W_OK) != 0) refuse_output(name_, last_system_error());
+      if (!os::permits(target_, os::Access::write)) refuse_output(name_, last_system_error());
     }
-    path_ =
-        target_.parent_path() / fmt::format(".{}.{}.tmp", target_.filename().string(), getpid());
-    unlink(path_.c_str());
-    file_ = Descriptor{open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)};
-    if (file_.get() < 0) refuse_output(name_, last_system_error());
+    path_ = target_.parent_path() /
+            fmt::format(".{}.{}.tmp", target_.filename().string(), os::process_id());
+    fs::remove(path_, error);
+    file_ = os::File::create_new(path_);
+    if (!file_.is_open()) refuse_output(name_, last_system_error());
     if (fs::exists(existing)) fs::permissions(path_, existing.permissions(), error);
   }
   Draft(const Draft&) = delete;
   Draft& operator=(const Draft&) = delete;
-  ~Draft() { unlink(path_.c_str()); }
+  ~Draft() { discard(path_); }
 
   void publish(std::string_view text) const {
-    if (!write_all(file_.get(), text) || fsync(file_.get()) != 0 ||
-        rename(path_.c_str(), target_.c_str()) != 0) {
-      refuse_output(name_, last_system_error());
-    }
+    if (!file_.write(text) || !file_.sync()) refuse_output(name_, last_system_error());
+    std::error_code error;
+    fs::rename(path_, target_, error);
+    if (error) refuse_output(name_, error.message());
   }
 
  private:
   fs::path name_;
   fs::path target_;
   fs::path path_;
-  Descriptor file_;
+  os::File file_;
 };
 
 /// A hidden file that keeps other processes from a name until this one has ended.
@@ -71,14 +75,13 @@ class NameClaim {
  public:
   explicit NameClaim(const fs::path& name)
       : path_{name.parent_path() / fmt::format(".{}.claim", name.filename().string())} {
-    const Descriptor file{open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)};
     // Any other failure is reported when the file itself is tried.
-    is_taken_ = file.get() < 0 && errno == EEXIST;
+    is_taken_ = !os::File::create_new(path_).is_open() && errno == EEXIST;
   }
   NameClaim(const NameClaim&) = delete;
   NameClaim& operator=(const NameClaim&) = delete;
   ~NameClaim() {
-    if (!is_taken_) unlink(path_.c_str());
+    if (!is_taken_) discard(path_);
   }
 
   bool is_taken() const { return is_taken_; }
@@ -124,7 +127,7 @@ std::string fresh_result_stem(const std::string& host) {
     throw UsageError{
         fmt::format("cannot make {}: {}. Name a file with -o.", folder.string(), error.message())};
   }
-  const std::string first = folder / with_host(utc_now("%%h-%Y%m%d-%H%M%S"), host);
+  const std::string first = (folder / with_host(utc_now("%%h-%Y%m%d-%H%M%S"), host)).string();
   static std::list<NameClaim> claims;
   for (int copy = 1;; ++copy) {
     std::string stem = copy == 1 ? first : fmt::format("{}-{}", first, copy);
@@ -225,10 +228,10 @@ Outputs::Outputs(const OutputOptions& options, const std::string& host,
     const Format format = format_of(path, options.formats);
     const bool is_result =
         options.kind == FileKind::result && (format == Format::json || format == Format::csv);
-    const FileKind earlier = kind_of_file(path);
+    const FileKind earlier = kind_of_file(path.string());
     if (!is_result && (earlier == FileKind::result ||
                        (earlier == FileKind::other && had_content &&
-                        options.kind == FileKind::report && holds_results(path)))) {
+                        options.kind == FileKind::report && holds_results(path.string())))) {
       refuse_output(path,
                     "it holds a result, which would be lost. Name another file, or delete it.");
     }
@@ -245,7 +248,8 @@ Outputs Outputs::sparing_earlier_files() const {
 
 Outputs Outputs::sparing_earlier_results() const {
   Outputs sparing = sparing_earlier_files();
-  for (File& file : sparing.files_) file.had_content = kind_of_file(file.path) == FileKind::result;
+  for (File& file : sparing.files_)
+    file.had_content = kind_of_file(file.path.string()) == FileKind::result;
   return sparing;
 }
 
@@ -264,7 +268,7 @@ std::vector<std::string> Outputs::save(const Renderer& render) const {
   for (const File& file : files_) {
     if (is_spared(file)) continue;
     try {
-      if (kind_of_file(file.path) == FileKind::baseline) keep_baseline(file.path);
+      if (kind_of_file(file.path.string()) == FileKind::baseline) keep_baseline(file.path);
       Draft{file.path}.publish(text_of(render, file.format));
     } catch (const UsageError& error) {
       problems.emplace_back(error.what());
@@ -299,7 +303,7 @@ void Outputs::deliver(const Renderer& render) const {
       print_warning(
           fmt::format("nothing was measured, so {} stays as it was.", file.path.string()));
     } else {
-      names.push_back(file.path);
+      names.push_back(file.path.string());
     }
   }
   if (!names.empty()) print_note("Saved " + join(names, " and "));

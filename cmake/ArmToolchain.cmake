@@ -10,18 +10,15 @@ set(CMAKE_SYSTEM_PROCESSOR aarch64)
 set(CMAKE_CXX_COMPILER ${GPUBENCH_ARM_TOOLCHAIN}/bin/aarch64-conda-linux-gnu-g++)
 set(CMAKE_CUDA_COMPILER ${GPUBENCH_ARM_TOOLCHAIN}/bin/nvcc)
 set(CMAKE_CUDA_HOST_COMPILER ${CMAKE_CXX_COMPILER})
-set(CMAKE_CUDA_FLAGS_INIT "--target-directory sbsa-linux")
 # CMake would take the runtime for x86-64, which lies beside nvcc.
-set(arm_cudart ${GPUBENCH_ARM_TOOLCHAIN}/targets/sbsa-linux/lib)
-set(CUDA_CUDART ${arm_cudart}/libcudart.so CACHE FILEPATH "")
-set(CUDA_cudart_LIBRARY ${arm_cudart}/libcudart.so CACHE FILEPATH "")
-set(CUDA_cudart_static_LIBRARY ${arm_cudart}/libcudart_static.a CACHE FILEPATH "")
+set(CUDART_LIBRARY ${GPUBENCH_ARM_TOOLCHAIN}/cudart/wheel/nvidia/cuda_runtime/lib/libcudart_static.a
+  CACHE FILEPATH "")
 
 set(CMAKE_LIBRARY_ARCHITECTURE aarch64-linux-gnu)
 set(CMAKE_PREFIX_PATH ${arm_debian})
 # Debian's packages take it for granted that the compiler searches their headers' folder.
 set(CMAKE_CXX_STANDARD_INCLUDE_DIRECTORIES ${arm_debian}/include)
-set(CMAKE_FIND_ROOT_PATH ${arm_debian} ${arm_glibc} ${GPUBENCH_ARM_TOOLCHAIN}/targets)
+set(CMAKE_FIND_ROOT_PATH ${arm_debian} ${arm_glibc})
 set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
 foreach(kind INCLUDE LIBRARY PACKAGE)
   set(CMAKE_FIND_ROOT_PATH_MODE_${kind} ONLY)

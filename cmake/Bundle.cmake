@@ -2,6 +2,22 @@
 # node with only a driver.
 
 set(prefix "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}")
+set(build "@PROJECT_BINARY_DIR@")
+set(compiler "@CMAKE_CXX_COMPILER@")
+set(toolchain "@GPUBENCH_TOOLCHAIN@")
+include("@PROJECT_SOURCE_DIR@/cmake/IcuData.cmake")
+
+if(NOT "@GPUBENCH_DLLS@" STREQUAL "")
+  # All else is linked statically on Windows.
+  set(libraries "@GPUBENCH_DLLS@")
+  list(JOIN libraries "\n" lines)
+  file(WRITE "${build}/bundled_libraries.txt" "${lines}\n")
+  file(INSTALL ${libraries} DESTINATION "${CMAKE_INSTALL_PREFIX}/bin")
+  file(GLOB icu_data "${prefix}/bin/icudt*.dll")
+  trim_icu_data("${icu_data}" -Wl,--entry=0,--export-all-symbols)
+  return()
+endif()
+
 file(GLOB programs "@CMAKE_RUNTIME_OUTPUT_DIRECTORY@/gpubench*")
 # Empty, except in a cross build, whose libraries this machine's dynamic linker does not know.
 # CMake warns of each library that it finds there, which does no harm.
@@ -11,20 +27,23 @@ set(cross_folders "@CMAKE_BUILD_RPATH@")
 file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${programs} RESOLVED_DEPENDENCIES_VAR libraries
   DIRECTORIES ${cross_folders} PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|dl|m|mvec|pthread|rt)\\.so")
 list(JOIN libraries "\n" lines)
-file(WRITE "@PROJECT_BINARY_DIR@/bundled_libraries.txt" "${lines}\n")
+file(WRITE "${build}/bundled_libraries.txt" "${lines}\n")
 
 foreach(library IN LISTS libraries)
   # One plain file under the name that the loader asks for, in place of a chain of links.
   get_filename_component(name "${library}" NAME)
   get_filename_component(file "${library}" REALPATH)
   if(name MATCHES "^lib(stdc\\+\\+|gcc_s)\\.so")
-    # Apart from the rest, since workers may use the node's: see cli/setup/runtime_library.hpp.
+    # Apart from the rest, since workers may use the node's: see os/linux/runtime_library.hpp.
     set(folder lib/gpubench/runtime)
     file(INSTALL "${file}" DESTINATION "${CMAKE_INSTALL_PREFIX}/${folder}" RENAME ${name})
     execute_process(COMMAND "@CMAKE_STRIP@" --strip-unneeded "${prefix}/${folder}/${name}"
       COMMAND_ERROR_IS_FATAL ANY)
   else()
     file(INSTALL "${file}" DESTINATION "${CMAKE_INSTALL_PREFIX}/lib/gpubench" RENAME ${name})
+  endif()
+  if(name MATCHES "^libicudata")
+    trim_icu_data("${prefix}/lib/gpubench/${name}" -Wl,-soname,${name},-z,noexecstack)
   endif()
 endforeach()
 

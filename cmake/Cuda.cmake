@@ -1,4 +1,5 @@
-# Finds the CUDA toolkit, and sets GPUBENCH_HAS_CUDA.
+# Finds the CUDA toolkit, and sets GPUBENCH_HAS_CUDA. nvcc compiles only device code, so CUDA is not
+# among the languages of the project, and a build for Windows needs no MSVC.
 
 set(GPUBENCH_HAS_CUDA OFF)
 if(NOT GPUBENCH_CUDA)
@@ -66,16 +67,41 @@ elseif(NOT CMAKE_CUDA_ARCHITECTURES)
   endif()
 endif()
 
-# Debian 12's CMake does not know that nvcc has C++20, and the kernels do not need it.
-set(CMAKE_CUDA_STANDARD 17)
-set(CMAKE_CUDA_RUNTIME_LIBRARY None)
-enable_language(CUDA)
-find_package(CUDAToolkit REQUIRED)
+cmake_path(GET CMAKE_CUDA_COMPILER PARENT_PATH GPUBENCH_TOOLKIT)
+cmake_path(GET GPUBENCH_TOOLKIT PARENT_PATH GPUBENCH_TOOLKIT)
+file(GLOB toolkit_parts ${GPUBENCH_TOOLKIT}/targets/*)
+find_path(CUDART_INCLUDE_DIR cuda_runtime_api.h HINTS ${GPUBENCH_TOOLKIT} ${toolkit_parts}
+  PATH_SUFFIXES include NO_CMAKE_FIND_ROOT_PATH REQUIRED)
+set(cudart_name cudart_static)
 if(GPUBENCH_SHARED_CUDART)
-  set(GPUBENCH_CUDART CUDA::cudart)
-else()
-  set(GPUBENCH_CUDART CUDA::cudart_static)
+  set(cudart_name cudart)
 endif()
+find_library(CUDART_LIBRARY ${cudart_name} HINTS ${GPUBENCH_TOOLKIT} ${toolkit_parts}
+  PATH_SUFFIXES lib64 lib REQUIRED)
+add_library(cudart INTERFACE)
+target_include_directories(cudart SYSTEM INTERFACE ${CUDART_INCLUDE_DIR})
+target_link_libraries(cudart INTERFACE ${CUDART_LIBRARY} $<$<PLATFORM_ID:Linux>:dl rt pthread>)
+
+# A kernel that spills, or indexes an array in local memory, no longer measures what it claims to.
+set(GPUBENCH_NVCC ${CMAKE_CUDA_COMPILER} -std=c++17 -I${PROJECT_SOURCE_DIR}/kernels/cuda/include
+  -Xptxas=--warn-on-spills,--warn-on-local-memory-usage -Wno-deprecated-gpu-targets)
+if(GPUBENCH_WERROR)
+  list(APPEND GPUBENCH_NVCC -Werror=all-warnings -Xptxas=--warning-as-error)
+endif()
+if(CMAKE_CUDA_HOST_COMPILER)
+  list(APPEND GPUBENCH_NVCC -ccbin=${CMAKE_CUDA_HOST_COMPILER})
+endif()
+
+# gpubench_nvcc(OUTPUT SOURCE OPTION... [BEFORE COMMAND...])
+function(gpubench_nvcc output source)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" BEFORE)
+  set(output ${CMAKE_CURRENT_BINARY_DIR}/${output})
+  add_custom_command(OUTPUT ${output} ${arg_BEFORE}
+    COMMAND ${GPUBENCH_NVCC} -I${PROJECT_SOURCE_DIR} ${arg_UNPARSED_ARGUMENTS} -MD -MF ${output}.d
+            -MT ${output} ${source} -o ${output}
+    DEPENDS ${source} DEPFILE ${output}.d VERBATIM)
+endfunction()
+
 # Hopper's and Blackwell's own tensor instructions, each of which has a target to itself.
 find_path(CUTLASS_INCLUDE_DIR cute/arch/tmem_allocator_sm100.hpp
   HINTS ENV GPUBENCH_CUTLASS ENV CONDA_PREFIX PATH_SUFFIXES include NO_CMAKE_FIND_ROOT_PATH)

@@ -48,15 +48,38 @@ enum class Feature : std::uint8_t {
   nvlink,            ///< NVLink joins it to every other card.
   watchdog,          ///< It serves a display, whose system stops a kernel that runs for seconds.
   framework_calls,   ///< The driver has those of backends/driver_call.hpp.
+  wddm,              ///< Windows batches its launches, and moves what does not fit to host memory.
 };
 constexpr auto names_of(Feature /*tag*/) {
-  return std::array{
-      "fp64",        "fp16",         "mapped_memory",  "managed_memory", "managed_prefetch",
-      "graphs",      "peer_access",  "peer_copies",    "cycle_clock",    "warp_exchange",
-      "no_compiler", "lazy_buffers", "async_copy",     "mma_sm70",       "mma_sm75",
-      "mma_sm80",    "mma_sm89",     "mma_sm90",       "wgmma",          "tcgen05",
-      "mfma",        "mfma_gfx942",  "wmma",           "wmma_gfx12",     "tensor_fp64",
-      "nvlink",      "watchdog",     "framework_calls"};
+  return std::array{"fp64",
+                    "fp16",
+                    "mapped_memory",
+                    "managed_memory",
+                    "managed_prefetch",
+                    "graphs",
+                    "peer_access",
+                    "peer_copies",
+                    "cycle_clock",
+                    "warp_exchange",
+                    "no_compiler",
+                    "lazy_buffers",
+                    "async_copy",
+                    "mma_sm70",
+                    "mma_sm75",
+                    "mma_sm80",
+                    "mma_sm89",
+                    "mma_sm90",
+                    "wgmma",
+                    "tcgen05",
+                    "mfma",
+                    "mfma_gfx942",
+                    "wmma",
+                    "wmma_gfx12",
+                    "tensor_fp64",
+                    "nvlink",
+                    "watchdog",
+                    "framework_calls",
+                    "wddm"};
 }
 
 /// A PCIe link. Zero stands for unknown.

@@ -32,6 +32,7 @@ struct LibrarySearch {
   int newest_usable = 0;  ///< A major version.
   std::vector<std::string> folders;
   std::vector<std::string> too_new;
+  std::vector<std::string> too_old;
   std::vector<std::string> load_errors;
 
   bool operator==(const LibrarySearch&) const = default;

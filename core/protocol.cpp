@@ -81,6 +81,7 @@ void members(json::Of<LibrarySearch> auto& it, auto& member) {
   member("newest_usable", it.newest_usable);
   member("folders", it.folders);
   member("too_new", it.too_new);
+  member("too_old", it.too_old);
   member("load_errors", it.load_errors);
 }
 

@@ -12,11 +12,9 @@
 #include "core/result.hpp"
 
 /// What the supervisor and its workers say to each other. A worker reads one `Request` from
-/// standard input, and writes a `Record` a line to a descriptor of its own, since drivers write to
+/// standard input, and writes a `Record` a line to a pipe of its own, since drivers write to
 /// standard output.
 namespace gpubench {
-
-constexpr int record_descriptor = 3;
 
 /// How long one case is sampled in one round.
 struct Sampling {

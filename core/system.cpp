@@ -1,7 +1,5 @@
 #include "core/system.hpp"
 
-#include <unistd.h>
-
 #include <cerrno>
 #include <cstdlib>
 #include <fstream>
@@ -36,25 +34,25 @@ std::string value_of_key(std::string_view text, std::string_view key, char separ
 
 std::string last_system_error() { return std::generic_category().message(errno); }
 
-bool write_all(int descriptor, std::string_view text) {
-  while (!text.empty()) {
-    const ssize_t written = ::write(descriptor, text.data(), text.size());
-    if (written < 0 && errno != EINTR) return false;
-    if (written > 0) text.remove_prefix(static_cast<std::size_t>(written));
-  }
-  return true;
+std::string home_folder() {
+  const std::string of_windows = environment("USERPROFILE");
+  return of_windows.empty() ? environment("HOME") : of_windows;
 }
 
 std::string without_home(std::string text) {
-  std::string home = environment("HOME");
+  std::string home = replace_all(home_folder(), "\\", "/");
   if (!home.ends_with('/')) home += '/';
   if (home == "/") return text;
 
-  for (std::size_t at = 0; (at = text.find(home, at)) != std::string::npos; ++at) {
-    const char before = at == 0 ? ' ' : text[at - 1];
-    const bool is_inside_path =
-        std::isalnum(static_cast<unsigned char>(before)) != 0 || before == '.';
-    if (!is_inside_path) text.replace(at, home.size(), "~/");
+  // Windows takes either slash, and JSON doubles a backslash.
+  for (const std::string slash : {"/", "\\", "\\\\"}) {
+    const std::string spelt = replace_all(home, "/", slash);
+    for (std::size_t at = 0; (at = text.find(spelt, at)) != std::string::npos; ++at) {
+      const char before = at == 0 ? ' ' : text[at - 1];
+      const bool is_inside_path =
+          std::isalnum(static_cast<unsigned char>(before)) != 0 || before == '.';
+      if (!is_inside_path) text.replace(at, spelt.size(), "~" + slash);
+    }
   }
   return text;
 }

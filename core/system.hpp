@@ -18,8 +18,7 @@ std::string value_of_key(std::string_view text, std::string_view key, char separ
 /// The text of `errno`.
 std::string last_system_error();
 
-/// Writes all of `text` to a descriptor, and says whether that worked.
-bool write_all(int descriptor, std::string_view text);
+std::string home_folder();
 
 /// The text with "~" for the home folder at the start of each path, since its name is often a
 /// person's.

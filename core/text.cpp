@@ -1,7 +1,6 @@
 #include "core/text.hpp"
 
 #include <fmt/core.h>
-#include <fnmatch.h>
 #include <unicode/utf8.h>
 
 #include <algorithm>
@@ -39,6 +38,22 @@ Character first_character(std::string_view text) {
   // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): inside ICU's macro.
   U8_NEXT(reinterpret_cast<const std::uint8_t*>(text.data()), bytes, text.size(), code);
   return code < 0 ? Character{} : Character{static_cast<char32_t>(code), bytes};
+}
+
+/// The length of a pattern's first item, such as "a", "?" or "[!0-9]". Zero unless it matches.
+std::size_t glob_item_for(std::string_view pattern, char letter) {
+  const std::size_t end = pattern.starts_with('[') ? pattern.find(']', 2) : std::string_view::npos;
+  if (end == std::string_view::npos) {
+    return pattern.starts_with('?') || pattern.starts_with(letter) ? 1 : 0;
+  }
+  const bool is_negated = pattern[1] == '!' || pattern[1] == '^';
+  bool is_listed = false;
+  for (std::size_t first = is_negated ? 2 : 1; first < end;) {
+    const std::size_t last = first + 2 < end && pattern[first + 1] == '-' ? first + 2 : first;
+    is_listed = is_listed || (pattern[first] <= letter && letter <= pattern[last]);
+    first = last + 1;
+  }
+  return is_listed != is_negated ? end + 1 : 0;
 }
 
 using CodeRanges = std::initializer_list<std::pair<char32_t, char32_t>>;
@@ -135,7 +150,23 @@ std::string shell_word(const std::string& word) {
 }
 
 bool matches_glob(std::string_view pattern, std::string_view text) {
-  return fnmatch(std::string{pattern}.c_str(), std::string{text}.c_str(), 0) == 0;
+  // Only the latest star need ever take more of the text.
+  std::optional<std::string_view> after_star;
+  for (std::string_view unstarred; !text.empty();) {
+    if (pattern.starts_with('*')) {
+      after_star = pattern = pattern.substr(1);
+      unstarred = text;
+    } else if (const std::size_t length = glob_item_for(pattern, text.front()); length > 0) {
+      pattern.remove_prefix(length);
+      text.remove_prefix(1);
+    } else if (after_star) {
+      pattern = *after_star;
+      text = unstarred = unstarred.substr(1);
+    } else {
+      return false;
+    }
+  }
+  return pattern.find_first_not_of('*') == std::string_view::npos;
 }
 
 const std::string* near_match(std::string_view word, std::span<const std::string> candidates) {

@@ -1,34 +1,40 @@
 #include "core/timestamp.hpp"
 
-#include <array>
-#include <ctime>
+#include <fmt/chrono.h>
+
+#include <chrono>
+#include <regex>
 
 #include "core/text.hpp"
 
 namespace gpubench {
 
 std::optional<std::int64_t> parse_timestamp(std::string_view text) {
-  std::string time = replace_all(replace_all(std::string{trim(text)}, "T", " "), "/", "-");
-  if (const std::size_t point = time.find('.'); point != std::string::npos) {
-    time.erase(point, time.find_first_not_of("0123456789", point + 1) - point);
-  }
-  for (const char* format : {"%F %T%z", "%F %T", "%F %R", "%F"}) {
-    std::tm parts{};
-    const char* end = strptime(time.c_str(), format, &parts);
-    if (end == nullptr || *end != '\0' || parts.tm_year < 70) continue;
-    const std::int64_t offset = parts.tm_gmtoff;  // timegm clears it.
-    return timegm(&parts) - offset;
-  }
-  return std::nullopt;
+  using namespace std::chrono;
+  static const std::regex form{
+      R"((\d{4})[-/](\d\d?)[-/](\d\d?))"
+      R"((?:[T ] *([01]?\d|2[0-3]):([0-5]?\d)(?::([0-5]?\d|60)(?:\.\d{0,12})?)?)"
+      R"((?: ?Z| ?([-+]\d\d)(?::?([0-5]\d))?)?)?)"};
+  const std::string time{trim(text)};
+  std::smatch parts;
+  if (time.size() > 64 || !std::regex_match(time, parts, form)) return std::nullopt;
+  const auto part = [&](int index) { return parts[index].matched ? std::stoi(parts[index]) : 0; };
+  const year_month_day date = year{part(1)} / part(2) / part(3);
+  if (!date.ok() || part(1) < 1970) return std::nullopt;
+  const minutes offset =
+      hours{part(7)} + minutes{parts.str(7).starts_with('-') ? -part(8) : part(8)};
+  const sys_seconds moment =
+      sys_days{date} + hours{part(4)} + minutes{part(5)} + seconds{part(6)} - offset;
+  return moment.time_since_epoch().count();
+}
+
+std::string utc_text(std::int64_t seconds, const std::string& format) {
+  return fmt::format(fmt::runtime("{:" + format + "}"), fmt::gmtime(std::time_t{seconds}));
 }
 
 std::string utc_timestamp(std::string_view text) {
-  const std::optional<std::time_t> seconds = parse_timestamp(text);
-  if (!seconds) return "";
-  std::tm parts{};
-  gmtime_r(&*seconds, &parts);
-  std::array<char, 32> written{};
-  return {written.data(), std::strftime(written.data(), written.size(), "%FT%TZ", &parts)};
+  const std::optional<std::int64_t> seconds = parse_timestamp(text);
+  return seconds ? utc_text(*seconds, "%FT%TZ") : "";
 }
 
 }  // namespace gpubench

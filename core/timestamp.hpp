@@ -14,4 +14,7 @@ std::optional<std::int64_t> parse_timestamp(std::string_view text);
 /// Such a time as a result file has it, "2026-01-02T02:04:05Z". Empty for any other text.
 std::string utc_timestamp(std::string_view text);
 
+/// In a format of strftime's.
+std::string utc_text(std::int64_t seconds, const std::string& format);
+
 }  // namespace gpubench

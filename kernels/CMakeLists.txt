@@ -8,27 +8,40 @@ gpubench_embed(kernel_sources kernels/sources.hpp gpubench::kernels::source_text
   portable/probes.cl portable/projection.cl portable/reads.cl portable/reduction.cl portable/stream.cl)
 
 if(GPUBENCH_HAS_CUDA)
-  function(cuda_kernel_library name source)
-    gpubench_library(${name} ${source})
-    target_include_directories(${name} PRIVATE cuda/include)
-    target_link_libraries(${name} PUBLIC ${GPUBENCH_CUDART})
-    # A kernel that spills, or indexes an array in local memory, no longer measures what it claims to.
-    target_compile_options(${name} PRIVATE
-      -Xptxas=--warn-on-spills,--warn-on-local-memory-usage -Wno-deprecated-gpu-targets
-      $<$<BOOL:${GPUBENCH_WERROR}>:-Werror=all-warnings -Xptxas=--warning-as-error>)
-    set_target_properties(${name} PROPERTIES UNITY_BUILD OFF)
+  # The fatbin of cuda/STEM.cu. Architectures are as in CMake: 90, 90-real, 90-virtual.
+  function(add_fatbin stem architectures)
+    foreach(architecture IN LISTS architectures)
+      string(REGEX REPLACE "-.*" "" number ${architecture})
+      if(NOT architecture MATCHES virtual)
+        list(APPEND targets -gencode=arch=compute_${number},code=sm_${number})
+      endif()
+      if(NOT architecture MATCHES real)
+        list(APPEND targets -gencode=arch=compute_${number},code=compute_${number})
+      endif()
+    endforeach()
+    set(folder ${CMAKE_CURRENT_BINARY_DIR}/${stem})
+    gpubench_nvcc(${stem}.fatbin ${CMAKE_CURRENT_SOURCE_DIR}/cuda/${stem}.cu
+      -fatbin ${targets} --keep --keep-dir ${folder} ${ARGN}
+      BEFORE COMMAND ${CMAKE_COMMAND} -E rm -rf ${folder} COMMAND ${CMAKE_COMMAND} -E make_directory ${folder})
   endfunction()
 
-  cuda_kernel_library(cuda_kernels cuda/compiled.cu)
-
+  add_fatbin(compiled "${CMAKE_CUDA_ARCHITECTURES}")
   foreach(form target IN ZIP_LISTS GPUBENCH_CUTE_FORMS GPUBENCH_CUTE_TARGETS)
-    cuda_kernel_library(${form}_kernels cuda/${form}.cu)
-    target_include_directories(${form}_kernels SYSTEM PRIVATE ${CUTLASS_INCLUDE_DIR})
-    target_compile_options(${form}_kernels PRIVATE --expt-relaxed-constexpr)
-    set_target_properties(${form}_kernels PROPERTIES CUDA_ARCHITECTURES ${target}-real)
-    target_compile_definitions(cuda_kernels INTERFACE GPUBENCH_HAS_${form})
-    target_link_libraries(cuda_kernels INTERFACE ${form}_kernels)
+    add_fatbin(${form} ${target}-real -isystem ${CUTLASS_INCLUDE_DIR} --expt-relaxed-constexpr)
   endforeach()
+
+  set(stems compiled ${GPUBENCH_CUTE_FORMS})
+  list(TRANSFORM stems APPEND .fatbin OUTPUT_VARIABLE fatbins)
+  string(REGEX REPLACE "nm$" "c++filt" beside_nm "${CMAKE_NM}")
+  find_program(GPUBENCH_DEMANGLER NAMES ${beside_nm} c++filt REQUIRED)
+  add_custom_command(OUTPUT table.cpp
+    COMMAND ${CMAKE_COMMAND} "-DSTEMS=${stems}" "-DARCHITECTURES=${CMAKE_CUDA_ARCHITECTURES}"
+            -DSOURCES=${CMAKE_CURRENT_SOURCE_DIR}/cuda -DFOLDER=${CMAKE_CURRENT_BINARY_DIR}
+            -DDEMANGLER=${GPUBENCH_DEMANGLER} "-DSECTION=$<IF:$<BOOL:${WIN32}>,.rdata,.nv_fatbin$<COMMA>\"a\">"
+            -P ${PROJECT_SOURCE_DIR}/cmake/KernelTable.cmake
+    DEPENDS ${fatbins} ${PROJECT_SOURCE_DIR}/cmake/KernelTable.cmake VERBATIM)
+  gpubench_library(cuda_kernels table.cpp)
+  set_target_properties(cuda_kernels PROPERTIES UNITY_BUILD OFF CXX_COMPILER_LAUNCHER "")
 endif()
 
 install(DIRECTORY cuda/include/gpubench TYPE INCLUDE)

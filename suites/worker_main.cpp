@@ -1,8 +1,5 @@
 // The main program of every worker. What it says and hears is in core/protocol.hpp.
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <cstdio>
 #include <fstream>
@@ -12,8 +9,10 @@
 
 #include "backends/fpga/fpga.hpp"
 #include "backends/host/pci.hpp"
-#include "backends/host/shared_library.hpp"
 #include "core/system.hpp"
+#include "os/child.hpp"
+#include "os/process.hpp"
+#include "os/shared_library.hpp"
 #include "suites/harness/catalogue.hpp"
 #include "suites/harness/session.hpp"
 #include "suites/network/relay.hpp"
@@ -21,8 +20,14 @@
 namespace gpubench {
 namespace {
 
+/// Never closed, since the supervisor takes its closing for the end of this process.
+const os::File& supervisor_line() {
+  static const auto* const line = new os::File{os::line_to_parent()};
+  return *line;
+}
+
 void send(const Record& record) {
-  if (!write_all(record_descriptor, encode(record) + "\n")) std::_Exit(1);  // Nobody is listening.
+  if (!supervisor_line().write(encode(record) + "\n")) std::_Exit(1);  // Nobody is listening.
 }
 
 void describe_devices(Driver& driver, const std::string& library) {
@@ -66,8 +71,10 @@ void serve(const DescribeRequest& request) {
 /// turns. Only orders to the nodes of a network fill one.
 std::string hear() {
   std::string line;
-  for (char letter = 0; letter != '\n'; line += letter) {
-    if (TEMP_FAILURE_RETRY(read(record_descriptor, &letter, 1)) != 1) std::_Exit(1);
+  while (!line.ends_with('\n')) {
+    const std::optional<char> letter = os::read_byte(supervisor_line());
+    if (!letter) std::_Exit(1);
+    line += *letter;
   }
   return line;
 }
@@ -124,7 +131,7 @@ void serve(const CompileRequest& request) {
   const std::unique_ptr<Driver> driver = load_driver();
   const std::unique_ptr<Device> device = driver->open(request.device.index);
   const std::string binary = fpga_of(*device).compile(read_system_file(request.source_file));
-  std::ofstream file{request.binary_file, std::ios::binary};
+  std::ofstream file{std::filesystem::path{request.binary_file}, std::ios::binary};
   if (!(file << binary).flush()) {
     throw std::runtime_error{"cannot write it: " + last_system_error()};
   }
@@ -137,8 +144,8 @@ void serve(const NetworkRequest& request) { serve_network(request, {hear, send},
 
 int main() {
   using namespace gpubench;
-  // Also keeps the descriptor from programs that a driver starts, such as a linker.
-  if (fcntl(record_descriptor, F_SETFD, FD_CLOEXEC) != 0) {
+  os::prepare_process();
+  if (!supervisor_line().is_open()) {
     std::cerr << "This is a worker, which gpubench starts by itself. Try: gpubench run all\n";
     return 2;
   }

@@ -6,13 +6,16 @@
 #include "backends/cuda/library_folders.hpp"
 #include "core/error.hpp"
 #include "core/system.hpp"
+#include "os/machine.hpp"
 
 namespace gpubench::cuda {
 namespace {
 
 constexpr const char* override_variable = "GPUBENCH_CUBLASLT";
 
-std::string file_name(int version) { return fmt::format("libcublasLt.so.{}", version); }
+std::string file_name(int version) {
+  return fmt::format(fmt::runtime(os::conventions().cublaslt), version);
+}
 
 std::vector<std::string> cublas_folders() { return library_folders("cu*"); }
 
@@ -59,6 +62,7 @@ LibrarySearch failed_cublaslt_search() {
       search.load_errors.push_back(load_error_of(path));
     }
   }
+  search.too_old = copies_in(search.folders, file_name(11));
   const int newer = search.newest_usable + 1;
   search.too_new = copies_in(search.folders, file_name(newer));
   if (search.too_new.empty() && SharedLibrary::open(file_name(newer))) {

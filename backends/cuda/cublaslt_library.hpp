@@ -5,9 +5,9 @@
 #include <optional>
 #include <string>
 
-#include "backends/host/shared_library.hpp"
 #include "core/device_info.hpp"
 #include "core/driver_facts.hpp"
+#include "os/shared_library.hpp"
 
 namespace gpubench::cuda {
 

@@ -2,14 +2,16 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <bit>
 
 #include "backends/cuda/check.hpp"
-#include "backends/cuda/loaded_kernel.hpp"
 #include "backends/host/pci.hpp"
-#include "backends/host/shared_library.hpp"
 #include "core/system.hpp"
 #include "core/text.hpp"
+#include "kernels/cuda/table.hpp"
+#include "os/machine.hpp"
+#include "os/shared_library.hpp"
 namespace gpubench::cuda {
 namespace {
 
@@ -55,7 +57,10 @@ void add_tensor_features(DeviceInfo& info, int capability) {
   for (const char* model : {"*GTX*", "* MX*", "* T[0-9][0-9][0-9]*"}) {
     if (capability == 75 && matches_glob(model, info.name)) return;
   }
-  const int compiled = kernels::compiled_capability(capability);
+  int compiled = 0;  // 80 on a card of 86, in a build for sm_80.
+  for (const int architecture : kernels::compiled_architectures()) {
+    if (architecture <= capability) compiled = std::max(compiled, architecture);
+  }
   for (const auto& [feature, since] : {std::pair{Feature::mma_sm70, 70},
                                        {Feature::mma_sm75, 75},
                                        {Feature::mma_sm80, 80},
@@ -64,7 +69,8 @@ void add_tensor_features(DeviceInfo& info, int capability) {
   }
   if (compiled >= 89 && CUDART_VERSION >= 12040) info.features.push_back(Feature::mma_sm89);
   const auto is_built = [](std::string_view name) {
-    return std::ranges::count(compiled_kernels(), name, &kernels::CompiledKernel::name) > 0;
+    return std::ranges::count(kernels::compiled_kernels(), name, &kernels::CompiledKernel::name) >
+           0;
   };
   if (capability == 90 && is_built("multiply_by_wgmma<bf16>")) {
     info.features.push_back(Feature::wgmma);
@@ -102,7 +108,7 @@ int capability_of(int ordinal) {
 bool lacks_multicast(int ordinal) {
   // The runtime has no name for this attribute, so the driver is asked, as NCCL asks it.
   constexpr int multicast_supported = 132;
-  const std::optional<SharedLibrary> driver = SharedLibrary::open("libcuda.so.1");
+  const std::optional<SharedLibrary> driver = SharedLibrary::open(os::conventions().cuda_driver);
   if (!driver) return false;
   auto* get_device = driver->find<int(int*, int)>("cuDeviceGet");
   auto* get_attribute = driver->find<int(int*, int, int)>("cuDeviceGetAttribute");
@@ -113,6 +119,13 @@ bool lacks_multicast(int ordinal) {
   int supported = 0;  // A driver before CUDA 12.1 refuses the question, and has none.
   get_attribute(&supported, multicast_supported, device);
   return supported == 0;
+}
+
+bool uses_wddm(int ordinal) {
+  if (!os::conventions().is_windows) return has_wsl_gpu();
+  int is_tcc = 0;
+  check(cudaDeviceGetAttribute(&is_tcc, cudaDevAttrTccDriver, ordinal), "cudaDeviceGetAttribute");
+  return is_tcc == 0;
 }
 
 int newest_usable_version() {
@@ -169,6 +182,7 @@ DeviceInfo describe_device(int ordinal) {
   const PciDevice on_bus{info.pci};
   info.numa_node = on_bus.is_listed() ? on_bus.numa_node() : closest_numa_node(ordinal);
   if (attribute(cudaDevAttrKernelExecTimeout) != 0) info.features.push_back(Feature::watchdog);
+  if (uses_wddm(ordinal)) info.features.push_back(Feature::wddm);
   if (attribute(cudaDevAttrCanMapHostMemory) != 0) info.features.push_back(Feature::mapped_memory);
   if (attribute(cudaDevAttrManagedMemory) != 0) info.features.push_back(Feature::managed_memory);
   if (attribute(cudaDevAttrConcurrentManagedAccess) != 0) {

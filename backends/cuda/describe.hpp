@@ -24,4 +24,7 @@ int newest_usable_version();
 /// What the runtime knows of a device. It makes no context and opens no library.
 DeviceInfo describe_device(int ordinal);
 
+/// Whether Windows schedules the card and pages its memory, as it does under WSL2 too.
+bool uses_wddm(int ordinal);
+
 }  // namespace gpubench::cuda

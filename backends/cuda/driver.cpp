@@ -106,25 +106,18 @@ class CudaDevice final : public Device {
     const std::string name = compiled_name(spec);
     if (!kernels_.contains(name)) {
       make_current();
-      kernels_.emplace(name, load_kernel(name));
+      kernels_.emplace(name, std::make_unique<LoadedKernel>(name, ordinal_));
     }
     return kernels_.at(name);
   }
 
   bool fits(const Kernel& kernel, std::size_t threads) override {
-    return std::cmp_less_equal(threads, kernel.as<LoadedKernel>().attributes.maxThreadsPerBlock);
+    return std::cmp_less_equal(threads, kernel.as<LoadedKernel>().most_threads());
   }
 
   std::optional<std::size_t> resident_blocks(const Kernel& kernel, const Grid& grid) override {
     make_current();
-    auto& loaded = kernel.as<LoadedKernel>();
-    loaded.reserve_shared(grid.reserved_shared);
-    int blocks = 0;
-    check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, loaded.compiled->function,
-                                                        static_cast<int>(grid.threads),
-                                                        grid.reserved_shared),
-          "cudaOccupancyMaxActiveBlocksPerMultiprocessor");
-    return blocks;
+    return kernel.as<LoadedKernel>().resident_blocks(grid);
   }
 
   bool set_peer_access(Device& peer, bool enabled) override {

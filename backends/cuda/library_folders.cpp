@@ -1,54 +1,61 @@
 #include "backends/cuda/library_folders.hpp"
 
-#include <glob.h>
-
 #include <algorithm>
 #include <filesystem>
-#include <span>
 
+#include "backends/host/platform.hpp"
 #include "core/system.hpp"
 #include "core/text.hpp"
+#include "os/machine.hpp"
+#include "os/process.hpp"
 
 namespace gpubench::cuda {
 namespace {
 
+namespace fs = std::filesystem;
+
 /// In reverse order, which puts newer versions first.
-std::vector<std::string> expand(const std::string& pattern) {
-  glob_t found{};
-  glob(pattern.c_str(), 0, nullptr, &found);
-  const std::span paths{found.gl_pathv, found.gl_pathc};
-  std::vector<std::string> matches{paths.rbegin(), paths.rend()};
-  globfree(&found);
+std::vector<fs::path> expand(const fs::path& pattern) {
+  if (!contains(pattern.string(), "*")) return {pattern};
+  const std::string name = pattern.filename().string();
+  std::vector<fs::path> matches;
+  for (const fs::path& folder : expand(pattern.parent_path())) {
+    if (!contains(name, "*")) {
+      matches.push_back(folder / name);
+      continue;
+    }
+    const std::vector<fs::path> entries = entries_of(folder);
+    std::copy_if(entries.rbegin(), entries.rend(), std::back_inserter(matches),
+                 [&](const fs::path& it) { return matches_glob(name, it.filename().string()); });
+  }
   return matches;
 }
 
-std::vector<std::string> folder_patterns(const std::string& package) {
-  std::vector<std::string> prefixes{environment("CUDA_HOME"),
-                                    environment("CUDA_PATH"),
-                                    environment("CONDA_PREFIX"),
-                                    environment("VIRTUAL_ENV"),
-                                    GPUBENCH_TOOLKIT_ROOT,
-                                    "/usr/local/cuda*",
-                                    "/opt/cuda"};
-  for (const std::filesystem::path programs : split(environment("PATH"), ':')) {
+std::vector<fs::path> folder_patterns(const std::string& package) {
+  const os::Conventions& system = os::conventions();
+  // A wheel's own environment comes first, since pip put the extra's libraries there.
+  std::vector<fs::path> prefixes{os::program_folder().parent_path(), environment("CUDA_HOME"),
+                                 environment("CUDA_PATH"),           environment("CONDA_PREFIX"),
+                                 environment("VIRTUAL_ENV"),         GPUBENCH_TOOLKIT_ROOT};
+  for (const fs::path programs : split(environment("PATH"), system.list_separator)) {
     // Not parent_path, which takes only the slash from "/opt/env/bin/".
     prefixes.push_back((programs / "..").lexically_normal());
   }
-  prefixes.push_back(environment("HOME") + "/.local");
-  prefixes.push_back(environment("HOME") + "/.pyenv/versions/*");
+  prefixes.insert(prefixes.end(), system.usual_prefixes.begin(), system.usual_prefixes.end());
 
-  const std::string in_package = "/nvidia/" + package + "/lib";
-  const std::string in_packages = "/lib*/python3*/*-packages" + in_package;
-  std::vector<std::string> folders;
-  for (const std::string& prefix : prefixes) {
-    // A relative one would load code from wherever the user happens to stand.
-    if (!prefix.starts_with('/')) continue;
-    folders.push_back(prefix + "/lib*");
-    folders.push_back(prefix + in_packages);
+  std::vector<fs::path> folders;
+  const auto add_package_in = [&](const fs::path& packages) {
+    for (const std::string& libraries : system.libraries_in_package) {
+      folders.push_back(packages / "nvidia" / package / libraries);
+    }
+  };
+  for (const fs::path& prefix : prefixes) {
+    for (const std::string& below : system.libraries_in_prefix) folders.push_back(prefix / below);
+    for (const std::string& below : system.packages_in_prefix) add_package_in(prefix / below);
   }
-  for (const std::string& packages : split(environment("PYTHONPATH"), ':')) {
-    if (packages.starts_with('/')) folders.push_back(packages + in_package);
-  }
+  std::ranges::for_each(split(environment("PYTHONPATH"), system.list_separator), add_package_in);
+  // A relative one would load code from wherever the user happens to stand.
+  std::erase_if(folders, [](const fs::path& it) { return it.is_relative(); });
   return folders;
 }
 
@@ -56,10 +63,11 @@ std::vector<std::string> folder_patterns(const std::string& package) {
 
 std::vector<std::string> library_folders(const std::string& package) {
   std::vector<std::string> folders;
-  for (const std::string& pattern : folder_patterns(package)) {
-    for (const std::string& match : expand(pattern + "/")) {
+  for (const fs::path& pattern : folder_patterns(package)) {
+    for (const fs::path& match : expand(pattern)) {
       std::error_code unreadable;
-      const std::string folder = std::filesystem::canonical(match, unreadable);
+      if (!is_directory(match, unreadable)) continue;
+      const std::string folder = canonical(match, unreadable).string();
       if (!unreadable && std::ranges::count(folders, folder) == 0) folders.push_back(folder);
     }
   }
@@ -69,10 +77,9 @@ std::vector<std::string> library_folders(const std::string& package) {
 std::vector<std::string> copies_in(const std::vector<std::string>& folders,
                                    const std::string& file_name) {
   std::vector<std::string> paths;
-  for (const std::filesystem::path folder : folders) {
+  for (const fs::path folder : folders) {
     std::error_code unreadable;
-    const std::filesystem::path path = folder / file_name;
-    if (exists(path, unreadable)) paths.push_back(path);
+    if (exists(folder / file_name, unreadable)) paths.push_back((folder / file_name).string());
   }
   return paths;
 }

@@ -1,16 +1,17 @@
 #include "backends/cuda/nccl_library.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <optional>
 
 #include "backends/cuda/describe.hpp"
 #include "backends/cuda/library_folders.hpp"
-#include "backends/host/shared_library.hpp"
 #include "core/error.hpp"
 #include "core/system.hpp"
 #include "core/text.hpp"
+#include "os/machine.hpp"
+#include "os/process.hpp"
+#include "os/shared_library.hpp"
 
 namespace gpubench::cuda {
 namespace {
@@ -49,6 +50,7 @@ FoundNccl open_nccl(const std::string& file) {
 }
 
 FoundNccl find_nccl() {
+  if (os::conventions().is_windows) return {.problem = "NCCL does not exist for Windows"};
   if (const std::string path = environment("GPUBENCH_NCCL"); !path.empty()) {
     FoundNccl named = open_nccl(path);
     if (!named.functions) named.problem += ". GPUBENCH_NCCL names it: correct or unset that.";
@@ -73,11 +75,10 @@ const FoundNccl& found_nccl() {
 
 /// As NCCL takes them: the environment comes first, then the user's file, then the machine's.
 std::map<std::string, std::string> nccl_settings() {
-  std::vector<std::string> lines;
-  for (char** variable = environ; *variable != nullptr; ++variable) lines.emplace_back(*variable);
+  std::vector<std::string> lines = os::environment_variables();
   const std::string named = environment("NCCL_CONF_FILE");
   for (const std::string& file :
-       {named.empty() ? environment("HOME") + "/.nccl.conf" : named, {"/etc/nccl.conf"}}) {
+       {named.empty() ? home_folder() + "/.nccl.conf" : named, {"/etc/nccl.conf"}}) {
     for (std::string& line : split(read_system_file(file), '\n')) lines.push_back(std::move(line));
   }
   std::map<std::string, std::string> settings;

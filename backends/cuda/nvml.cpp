@@ -1,8 +1,9 @@
 #include "backends/cuda/nvml.hpp"
+#include "os/machine.hpp"
 
 namespace gpubench::cuda {
 
-Nvml::Nvml() : library_{SharedLibrary::open("libnvidia-ml.so.1")} {
+Nvml::Nvml() : library_{SharedLibrary::open(os::conventions().nvml)} {
   if (call("nvmlInit_v2") != nvml::success) library_.reset();
 }
 

@@ -5,7 +5,7 @@
 
 #include "backends/cuda/nvml_api.hpp"
 #include "backends/handles.hpp"
-#include "backends/host/shared_library.hpp"
+#include "os/shared_library.hpp"
 
 namespace gpubench::cuda {
 

@@ -41,6 +41,7 @@ class Stream final : public Queue {
   void copy_bytes(void* target, const void* source, std::size_t bytes) const;
 
   int ordinal_;
+  bool is_batched_;
   Owned<cudaStream_t, cudaStreamDestroy> stream_;
   Owned<cudaEvent_t, cudaEventDestroy> start_;
   Owned<cudaEvent_t, cudaEventDestroy> stop_;

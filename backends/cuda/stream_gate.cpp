@@ -19,7 +19,7 @@ std::atomic_ref<std::uint32_t> gate_flag(const Buffer& flags, GateFlag flag) {
 }  // namespace
 
 StreamGate::StreamGate(int ordinal)
-    : kernel_{load_kernel("await_release")},
+    : kernel_{std::make_unique<LoadedKernel>("await_release", ordinal)},
       flags_{std::make_unique<Allocation>(ordinal, 8, Memory::mapped), 8} {
   gate_flag(flags_, GateFlag::released) = ticket_;
   gate_flag(flags_, GateFlag::expired) = ticket_;

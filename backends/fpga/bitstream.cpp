@@ -1,6 +1,5 @@
 #include "backends/fpga/bitstream.hpp"
 
-#include <elf.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -8,10 +7,10 @@
 #include <filesystem>
 #include <fstream>
 
-#include "backends/fpga/sha256.hpp"
 #include "core/error.hpp"
 #include "core/system.hpp"
 #include "core/text.hpp"
+#include "os/files.hpp"
 
 namespace gpubench::fpga {
 namespace {
@@ -50,12 +49,19 @@ Field field_at(std::string_view bytes, std::uint64_t offset) {
   return field;
 }
 
-template <typename Header, typename Section>
+/// The two classes of ELF differ in the width of an address, of which each header has a few.
+template <typename Address>
 void require_whole_elf(std::string_view bytes) {
-  const auto header = field_at<Header>(bytes, 0);
-  for (std::size_t i = 0; i < header.e_shnum; ++i) {
-    const auto section = field_at<Section>(bytes, header.e_shoff + i * header.e_shentsize);
-    if (section.sh_type != SHT_NOBITS) require_within(bytes, section.sh_offset, section.sh_size);
+  constexpr std::size_t width = sizeof(Address);
+  constexpr std::uint32_t sht_nobits = 8;
+  const std::uint64_t e_shoff = field_at<Address>(bytes, 24 + 2 * width);
+  const std::size_t e_shentsize = field_at<std::uint16_t>(bytes, 34 + 3 * width);
+  const std::size_t e_shnum = field_at<std::uint16_t>(bytes, 36 + 3 * width);
+  for (std::size_t i = 0; i < e_shnum; ++i) {
+    const std::uint64_t section = e_shoff + i * e_shentsize;
+    if (field_at<std::uint32_t>(bytes, section + 4) == sht_nobits) continue;
+    require_within(bytes, field_at<Address>(bytes, section + 8 + 2 * width),
+                   field_at<Address>(bytes, section + 8 + 3 * width));
   }
 }
 
@@ -64,11 +70,11 @@ Container whole_container(std::string_view bytes) {
     require_within(bytes, 0, field_at<std::uint64_t>(bytes, xclbin_length_at));
     return Container::xclbin;
   }
-  if (!bytes.starts_with(ELFMAG)) throw UsageError{"it is neither an .aocx nor an .xclbin file"};
-  if (field_at<char>(bytes, EI_CLASS) == ELFCLASS32) {
-    require_whole_elf<Elf32_Ehdr, Elf32_Shdr>(bytes);
+  if (!bytes.starts_with("\177ELF")) throw UsageError{"it is neither an .aocx nor an .xclbin file"};
+  if (field_at<char>(bytes, 4) == 1) {  // EI_CLASS is ELFCLASS32.
+    require_whole_elf<std::uint32_t>(bytes);
   } else {
-    require_whole_elf<Elf64_Ehdr, Elf64_Shdr>(bytes);
+    require_whole_elf<std::uint64_t>(bytes);
   }
   return Container::aocx;
 }
@@ -103,7 +109,7 @@ bool Bitstream::suits(const DeviceInfo& device) const {
 std::string Bitstream::bytes() const {
   try {
     std::string now = read_whole(path);
-    if (fpga::sha256(now) != sha256) throw UsageError{"it has changed since the run began"};
+    if (os::sha256(now) != sha256) throw UsageError{"it has changed since the run began"};
     return now;
   } catch (const UsageError& error) {
     refuse_bitstream(path, error.what());
@@ -114,7 +120,8 @@ Bitstream inspect_bitstream(const std::string& path) {
   try {
     if (contains(path, "\n")) throw UsageError{"its name has a line break"};
     const std::string bytes = read_whole(path);
-    Bitstream bitstream{.path = path, .sha256 = sha256(bytes), .container = whole_container(bytes)};
+    Bitstream bitstream{
+        .path = path, .sha256 = os::sha256(bytes), .container = whole_container(bytes)};
     require_recorded_sum(bitstream);
     if (bitstream.container == Container::xclbin) {
       const auto platform = field_at<std::array<char, 65>>(bytes, xclbin_platform_at);

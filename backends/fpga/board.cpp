@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "backends/fpga/sha256.hpp"
 #include "core/text.hpp"
+#include "os/files.hpp"
 
 namespace gpubench::fpga {
 namespace {
@@ -94,7 +94,7 @@ std::string build_script(const Board& board) {
                                      : join(vitis_commands(board, design), "\n  ");
     functions +=
         fmt::format(fmt::runtime(function_form), groups.back(), bitstream_name(board, design),
-                    sha256(design.stamp() + commands).substr(0, 16), commands);
+                    os::sha256(design.stamp() + commands).substr(0, 16), commands);
   }
   return fmt::format(fmt::runtime(script_form), written_by, functions, join(groups, " "),
                      join(groups, " | "));

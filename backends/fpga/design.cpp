@@ -6,10 +6,10 @@
 #include <bit>
 #include <charconv>
 
-#include "backends/fpga/sha256.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "kernels/sources.hpp"
+#include "os/files.hpp"
 
 namespace gpubench::fpga {
 namespace {
@@ -54,7 +54,7 @@ std::string digest_of(const Design& design) {
     code += line.substr(0, line.find("//"));
   }
   std::erase(code, ' ');
-  return "v" + sha256(code).substr(0, digest_digits);
+  return "v" + os::sha256(code).substr(0, digest_digits);
 }
 
 /// Its name is pasted from the macros, so that it stays true when somebody edits them.

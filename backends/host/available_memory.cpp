@@ -1,16 +1,11 @@
 #include "backends/host/available_memory.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
-#include <array>
-#include <fstream>
-#include <limits>
 
-#include <malloc.h>
 #include "core/system.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
+#include "os/memory.hpp"
 
 namespace gpubench {
 namespace {
@@ -47,6 +42,7 @@ double room_in_cgroup(const std::filesystem::path& root, const CgroupLayout& lay
 }  // namespace
 
 std::size_t available_host_memory(const std::filesystem::path& root) {
+  if (const std::optional<std::size_t> told = os::available_memory()) return *told;
   const std::string kibibytes =
       value_of_key(read_system_file(root / "proc/meminfo"), "MemAvailable", ':');
   double room = parse_number(split(kibibytes, ' ').front()).value_or(unlimited / KiB) * KiB;
@@ -57,21 +53,6 @@ std::size_t available_host_memory(const std::filesystem::path& root) {
     if (parts[1] == "memory") room = std::min(room, room_in_cgroup(root, version_1, parts[2]));
   }
   return static_cast<std::size_t>(std::max(room, 0.0));
-}
-
-ProcessMemory process_memory() {
-  std::array<std::int64_t, 6> pages{};
-  std::ifstream counts{"/proc/self/statm"};
-  for (std::int64_t& count : pages) counts >> count;
-#if __GLIBC_PREREQ(2, 33)
-  const auto heap = mallinfo2();
-#else
-  const auto heap = mallinfo();
-#endif
-  return {.resident = pages[1] * getpagesize(),
-          .reserved = pages[5] * getpagesize(),
-          .heap_used = static_cast<std::int64_t>(heap.uordblks),
-          .heap_free = static_cast<std::int64_t>(heap.fordblks)};
 }
 
 }  // namespace gpubench

@@ -1,16 +1,12 @@
 #include "backends/host/machine.hpp"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <array>
-#include <cerrno>
 
 #include "backends/host/pci.hpp"
 #include "core/system.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
+#include "os/machine.hpp"
 
 namespace gpubench {
 namespace {
@@ -43,8 +39,8 @@ std::vector<Nic> read_nics(const fs::path& root) {
     const fs::path device = fs::canonical(adapter / "device", absent);
     // A virtual function only repeats the state of its physical one.
     if (absent || exists(symlink_status(device / "physfn", absent))) continue;
-    Endpoint endpoint = PciDevice{device.filename(), root}.endpoint();
-    endpoint.name = adapter.filename();
+    Endpoint endpoint = PciDevice{device.filename().string(), root}.endpoint();
+    endpoint.name = adapter.filename().string();
     for (const fs::path& port : entries_of(adapter / "ports"))
       nics.push_back(nic_at(port, endpoint));
   }
@@ -52,25 +48,10 @@ std::vector<Nic> read_nics(const fs::path& root) {
   return nics;
 }
 
-/// Nothing when it cannot be read, as by most users and in most containers.
-std::optional<std::string> read_kernel_log(const fs::path& root) {
-  // At the log's end a read would wait for the next message.
-  const int log = open((root / "dev/kmsg").c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-  if (log < 0) return std::nullopt;
-  std::string text;
-  std::array<char, 8192> record{};
-  for (ssize_t size = 1; size > 0 || (size < 0 && errno == EPIPE);) {
-    size = read(log, record.data(), record.size());
-    if (size > 0) text.append(record.data(), static_cast<std::size_t>(size));
-  }
-  close(log);
-  return text;
-}
-
 /// A line is "LEVEL,NUMBER,MICROSECONDS,FLAGS;NVRM: Xid (PCI:0000:01:00): 63, ...".
 std::optional<std::vector<LoggedXid>> recent_xids(const fs::path& root) {
   constexpr double recent_seconds = 2 * 3600;  // As far back as Azure's node checks look.
-  const std::optional<std::string> log = read_kernel_log(root);
+  const std::optional<std::string> log = os::read_kernel_log(root);
   if (!log) return std::nullopt;
   const double uptime = first_number(read_system_file(root / "proc/uptime"), ' ');
 
@@ -101,6 +82,9 @@ Topology read_topology(const fs::path& root) {
   for (const PciCard& card : cards_present(root)) {
     CardSlot& slot =
         topology.cards.emplace_back(CardSlot{PciDevice{card.address, root}.endpoint()});
+    for (const os::DisplayAdapter& adapter : os::display_adapters()) {
+      if (adapter.endpoint.pci == card.address) slot = {adapter.endpoint};
+    }
     slot.pci = card.address;
     slot.name = card.maker + (card.kind == DeviceKind::fpga ? " FPGA" : " GPU");
     has_nvidia |= card.maker == "NVIDIA";

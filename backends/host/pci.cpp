@@ -10,6 +10,7 @@
 #include "core/system.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
+#include "os/machine.hpp"
 
 namespace gpubench {
 namespace {
@@ -51,7 +52,7 @@ fs::path port_in_slot(const fs::path& gpu) {
 /// The last part of where a link leads. Empty when there is no link.
 std::string link_name(const fs::path& link) {
   std::error_code absent;
-  return fs::read_symlink(link, absent).filename();
+  return fs::read_symlink(link, absent).filename().string();
 }
 
 std::optional<Link> link_of(const fs::path& card) {
@@ -121,10 +122,14 @@ bool is_intel_fpga(const std::string& model) {
   return std::ranges::count(models, model) > 0;
 }
 
-std::optional<PciCard> card_in(const fs::path& folder) {
-  // Other makers' display controllers are a server's console or a virtual machine's screen.
-  const std::map<std::string, std::string> gpu_makers{
+/// Other makers' display controllers are a server's console or a virtual machine's screen.
+const std::map<std::string, std::string>& gpu_makers() {
+  static const std::map<std::string, std::string> makers{
       {"0x10de", "NVIDIA"}, {"0x1002", "AMD"}, {"0x8086", "Intel"}};
+  return makers;
+}
+
+std::optional<PciCard> card_in(const fs::path& folder) {
   const std::map<std::string, std::string> fpga_makers{
       {"0x10ee", "AMD"}, {"0x1172", "Intel"}, {"0x8086", "Intel"}};
   const std::string vendor = read_system_file(folder / "vendor");
@@ -132,17 +137,14 @@ std::optional<PciCard> card_in(const fs::path& folder) {
   const bool accelerates = device_class.starts_with("0x12");
   const std::string model = read_system_file(folder / "device");
   const auto card = [&](DeviceKind kind, const std::string& maker) {
-    return PciCard{folder.filename(),
-                   kind,
-                   maker,
-                   link_name(folder / "driver"),
-                   model,
-                   accelerates || device_class.starts_with("0x0302")};
+    return PciCard{
+        folder.filename().string(),   kind,  maker,
+        link_name(folder / "driver"), model, accelerates || device_class.starts_with("0x0302")};
   };
   // AMD's Instinct cards are processing accelerators, not display controllers.
-  if (gpu_makers.contains(vendor) &&
+  if (gpu_makers().contains(vendor) &&
       (device_class.starts_with("0x03") || (accelerates && vendor == "0x1002"))) {
-    return card(DeviceKind::gpu, gpu_makers.at(vendor));
+    return card(DeviceKind::gpu, gpu_makers().at(vendor));
   }
   // Network and capture cards are built on FPGAs too, and have other classes.
   const bool is_alveo_v80 = vendor == "0x10ee" && model == "0x50b4";  // It has no OpenCL runtime.
@@ -158,7 +160,7 @@ void add_gpus_known_by_node(std::vector<PciCard>& cards, const fs::path& root) {
                          PciCard{"/dev/kfd", DeviceKind::gpu, "AMD", "amdgpu"}};
   const std::vector<PciCard> on_bus = cards;
   for (const fs::path& entry : entries_of(root / "dev")) {
-    const std::string path = "/dev" / entry.filename();
+    const std::string path = "/dev/" + entry.filename().string();
     for (const PciCard& node : nodes) {
       const auto is_its_card = [&](const PciCard& it) {
         return it.kind == node.kind && it.maker == node.maker;
@@ -196,7 +198,7 @@ PciPath PciDevice::path() const {
   while (is_device(below.parent_path()) && is_device(below.parent_path().parent_path())) {
     below = below.parent_path().parent_path();
     const std::optional<Link> link = link_of(below);
-    if (link) path.uplinks.push_back({below.filename(), *link});
+    if (link) path.uplinks.push_back({below.filename().string(), *link});
     path.complete = path.complete && link;
   }
   path.complete = path.complete && is_device(below.parent_path());  // The root port.
@@ -204,7 +206,7 @@ PciPath PciDevice::path() const {
 }
 
 Endpoint PciDevice::endpoint() const {
-  Endpoint endpoint{.pci = folder_.filename(),
+  Endpoint endpoint{.pci = folder_.filename().string(),
                     .model = read_system_file(folder_ / "device"),
                     .numa_node = numa_node(),
                     .link = link_of(port_in_slot(folder_)),
@@ -216,12 +218,12 @@ Endpoint PciDevice::endpoint() const {
   fs::path port = fs::canonical(folder_, absent).parent_path();
   std::set<Acs> settings;
   for (; !absent && !read_system_file(port / "vendor").empty(); port = port.parent_path()) {
-    endpoint.bridges.insert(endpoint.bridges.begin(), port.filename());
+    endpoint.bridges.insert(endpoint.bridges.begin(), port.filename().string());
     settings.insert(acs_of(port));
     add_pcie_errors(endpoint.pcie_errors, port);
   }
   if (port.filename().string().starts_with("pci")) {
-    endpoint.bridges.insert(endpoint.bridges.begin(), port.filename());
+    endpoint.bridges.insert(endpoint.bridges.begin(), port.filename().string());
   }
   if (settings.contains(Acs::redirects)) endpoint.acs = Acs::redirects;
   if (settings == std::set{Acs::direct}) endpoint.acs = Acs::direct;
@@ -301,6 +303,11 @@ std::vector<PciCard> cards_present(const fs::path& root) {
       cards.pop_back();
     }
     cards.push_back(*card);
+  }
+  for (const auto& [maker, driver, endpoint] : os::display_adapters()) {
+    if (!gpu_makers().contains(maker)) continue;
+    cards.push_back(
+        {endpoint.pci, DeviceKind::gpu, gpu_makers().at(maker), driver, endpoint.model});
   }
   add_gpus_known_by_node(cards, root);
   return cards;

@@ -5,12 +5,16 @@
 
 #include "core/system.hpp"
 #include "core/text.hpp"
+#include "os/machine.hpp"
+#include "os/process.hpp"
 
 namespace gpubench {
 
 std::filesystem::path system_root() {
   const std::string root = environment("GPUBENCH_SYSTEM_ROOT");
-  return root.empty() ? "/" : root;
+  if (!root.empty()) return root;
+  // Windows has no such files, and any of its users may make a folder /sys.
+  return os::conventions().is_windows ? os::program_folder() / "none" : "/";
 }
 
 std::vector<std::filesystem::path> entries_of(const std::filesystem::path& folder) {
@@ -29,6 +33,7 @@ bool is_virtual_machine(const std::filesystem::path& root) {
 }
 
 bool is_laptop_chassis(const std::filesystem::path& root) {
+  if (os::has_laptop_role()) return true;
   // SMBIOS: portable, laptop, notebook, sub-notebook, tablet, convertible and detachable.
   constexpr std::array portable_types{"8", "9", "10", "14", "30", "31", "32"};
   const std::string chassis = read_system_file(root / "sys/class/dmi/id/chassis_type");
@@ -49,7 +54,7 @@ bool has_wsl_gpu(const std::filesystem::path& root) {
 std::string mounted_libcuda_folder(const std::filesystem::path& root) {
   for (const char* folder : {"usr/local/nvidia/lib64", "usr/local/nvidia/lib", "usr/lib/wsl/lib"}) {
     std::error_code unreadable;
-    if (exists(root / folder / "libcuda.so.1", unreadable)) return root / folder;
+    if (exists(root / folder / "libcuda.so.1", unreadable)) return (root / folder).string();
   }
   return "";
 }

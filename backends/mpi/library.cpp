@@ -64,7 +64,7 @@ SharedLibrary find_mpi() {
   folders.emplace_back();  // The library path.
   for (const fs::path& folder : folders) {
     for (const std::string& name : mpi_library_names()) {
-      if (const auto library = SharedLibrary::open(folder / name)) return *library;
+      if (const auto library = SharedLibrary::open((folder / name).string())) return *library;
     }
   }
   throw DriverError{

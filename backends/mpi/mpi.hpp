@@ -6,7 +6,7 @@
 #include <string>
 
 #include "backends/collective.hpp"
-#include "backends/host/shared_library.hpp"
+#include "os/shared_library.hpp"
 
 namespace gpubench {
 

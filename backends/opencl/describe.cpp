@@ -12,6 +12,7 @@
 #include "backends/opencl/svm.hpp"
 #include "core/system.hpp"
 #include "core/text.hpp"
+#include "os/machine.hpp"
 
 namespace gpubench::opencl {
 namespace {
@@ -148,6 +149,9 @@ void describe_processor(const cl::Device& device, DeviceInfo& info) {
     info.vector_bytes = 4 * static_cast<int>(std::clamp(floats, 4U, 16U));
   }
   info.features = features_of(device, info.shares_host_memory);
+  if (!info.is_cpu() && (os::conventions().is_windows || has_wsl_gpu())) {
+    info.features.insert(info.features.end(), {Feature::watchdog, Feature::wddm});
+  }
   describe_amd_gpu(device, info);
   if (kernel_obstacle(device).empty()) info.gemm_libraries = {describe_clblast(info)};
 }

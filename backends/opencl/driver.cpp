@@ -1,5 +1,3 @@
-#include <sched.h>
-#include <unistd.h>
 
 #include <cstdlib>
 #include <deque>
@@ -14,6 +12,8 @@
 #include "backends/opencl/memory.hpp"
 #include "backends/opencl/programs.hpp"
 #include "core/error.hpp"
+#include "os/memory.hpp"
+#include "os/process.hpp"
 
 namespace gpubench::opencl {
 namespace {
@@ -113,11 +113,8 @@ class OpenClDevice final : public Device {
 /// which halves a figure. PoCL pins thread i to CPU i, so this is only for a process that may use
 /// them all.
 void ask_pocl_to_pin_threads() {
-  cpu_set_t allowed{};
-  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0 &&
-      CPU_COUNT(&allowed) == sysconf(_SC_NPROCESSORS_ONLN)) {
-    setenv("POCL_AFFINITY", "1", 0);
-  }
+  if (os::thread_cpus().count() == os::online_cpus())
+    os::set_default_variable("POCL_AFFINITY", "1");
 }
 
 /// The supervisor shows each worker one ICD, which may still have several platforms.
@@ -126,7 +123,7 @@ class OpenClDriver final : public Driver {
   OpenClDriver() {
     ask_pocl_to_pin_threads();
     // For CLBlast's kernels, which are not ours to keep. ROCm's first cache is off by default.
-    setenv("AMD_COMGR_CACHE", "1", 0);
+    os::set_default_variable("AMD_COMGR_CACHE", "1");
     std::vector<cl::Platform> platforms;
     const cl_int status = cl::Platform::get(&platforms);
     if (status == CL_PLATFORM_NOT_FOUND_KHR) {

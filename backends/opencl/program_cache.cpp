@@ -1,17 +1,13 @@
 #include "backends/opencl/program_cache.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <unistd.h>
 
-#include <fstream>
-
-#include "core/system.hpp"
+#include <sstream>
 
 namespace gpubench::opencl {
 
-ProgramCache::ProgramCache(std::string file) : file_{std::move(file)} {
-  std::ifstream entries{file_, std::ios::binary};
+ProgramCache::ProgramCache(const std::string& file) : file_{os::File::open_shared(file)} {
+  std::istringstream entries{file_.is_open() ? file_.contents() : ""};
   std::size_t key = 0;
   std::streamsize size = 0;
   while (entries >> key >> size && entries.ignore()) {
@@ -27,12 +23,9 @@ std::optional<std::string> ProgramCache::find(const std::string& recipe) const {
 }
 
 void ProgramCache::add(const std::string& recipe, const std::string& binary) const {
-  const int descriptor = open(file_.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
-  if (descriptor < 0) return;
+  if (!file_.is_open()) return;
   // In one write, which keeps the entries of concurrent workers apart.
-  write_all(descriptor,
-            fmt::format("{} {}\n", std::hash<std::string>{}(recipe), binary.size()) + binary);
-  close(descriptor);
+  file_.write(fmt::format("{} {}\n", std::hash<std::string>{}(recipe), binary.size()) + binary);
 }
 
 }  // namespace gpubench::opencl

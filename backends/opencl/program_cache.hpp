@@ -4,6 +4,8 @@
 #include <optional>
 #include <string>
 
+#include "os/files.hpp"
+
 namespace gpubench::opencl {
 
 /// Compiled programs, shared by all the workers that one `gpubench` starts for a driver. ROCm keeps
@@ -12,14 +14,14 @@ namespace gpubench::opencl {
 class ProgramCache {
  public:
   /// The file is a series of "KEY SIZE\n" and so many bytes. With no file, nothing is kept.
-  explicit ProgramCache(std::string file);
+  explicit ProgramCache(const std::string& file);
 
   /// `recipe` is everything that the binary depends on.
   std::optional<std::string> find(const std::string& recipe) const;
   void add(const std::string& recipe, const std::string& binary) const;
 
  private:
-  std::string file_;
+  os::File file_;
   std::map<std::size_t, std::string> binaries_;
 };
 

@@ -1,12 +1,12 @@
 #include "backends/opencl/svm.hpp"
 
-#include "backends/host/shared_library.hpp"
+#include "os/shared_library.hpp"
 
 namespace gpubench::opencl {
 
 const Svm& svm() {
   static const Svm calls = [] {
-    const SharedLibrary loaded = SharedLibrary::already_loaded();
+    const SharedLibrary loaded = SharedLibrary::opencl_loader();
     const auto find = [&]<typename Function>(Function*& function, const char* name) {
       function = loaded.find<Function>(name);
     };

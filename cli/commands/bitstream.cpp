@@ -82,9 +82,9 @@ Exit compile_for_emulator(const fpga::Board& board, const std::filesystem::path&
   for (const fpga::Design& design : board.designs) {
     const std::filesystem::path binary = folder / "emulated" / (name_of(design.group) + ".aocx");
     write_synthesis_file(binary.string() + ".sha256", "");
-    Worker worker{
-        device.route,
-        CompileRequest{{device.info.id, device.index}, design_source_in(folder, design), binary}};
+    Worker worker{device.route, CompileRequest{{device.info.id, device.index},
+                                               design_source_in(folder, design).string(),
+                                               binary.string()}};
     const Worker::Event event = worker.next(emulator_timeout_seconds);
     if (interruption()) throw Interrupted{};
     if (event.record || event.failure != Status::ok) {
@@ -93,7 +93,7 @@ Exit compile_for_emulator(const fpga::Board& board, const std::filesystem::path&
       return Exit::failed;
     }
     write_synthesis_file(binary.string() + ".sha256",
-                         fmt::format("{}  {}\n", fpga::inspect_bitstream(binary).sha256,
+                         fmt::format("{}  {}\n", fpga::inspect_bitstream(binary.string()).sha256,
                                      binary.filename().string()));
     print_result("Built " + binary.string() + "\n");
   }

@@ -38,7 +38,7 @@ std::vector<Run> read_compared_machines(const std::vector<std::string>& argument
     load_every_run(list_inputs({&argument, 1}), Naming::by_file, Keep::everything, print_warning,
                    [&](Run run, const InputFile& file) {
                      draw_findings(runs.emplace_back(std::move(run)));
-                     origins.push_back(std::filesystem::path{file.path}.stem());
+                     origins.push_back(std::filesystem::path{file.path}.stem().string());
                      files.push_back(file.path);
                    });
   }

@@ -1,4 +1,3 @@
-#include <fcntl.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -15,6 +14,7 @@
 #include "core/stopwatch.hpp"
 #include "core/system.hpp"
 #include "core/text.hpp"
+#include "os/machine.hpp"
 #include "report/render/csv.hpp"
 #include "report/render/fleet/render.hpp"
 
@@ -62,12 +62,12 @@ std::vector<FoundDevice> cards_for_nccl(const NetworkOptions& options) {
   return cards;
 }
 
-/// MPICH's launcher is reached through an inherited descriptor, whose number the worker may need.
-Route with_launcher_descriptor(Route route) {
-  if (parse_number(environment("PMI_FD")) == record_descriptor) {
-    route.environment.push_back(fmt::format("PMI_FD={}", fcntl(record_descriptor, F_DUPFD, 20)));
+/// NCCL_COMM_ID would give every pair's communicator the same address.
+void require_usable_system() {
+  if (os::conventions().is_windows) throw UsageError{"`network` needs Linux."};
+  if (!environment("NCCL_COMM_ID").empty()) {
+    throw UsageError{"NCCL_COMM_ID is set, and gpubench makes many communicators. Unset it."};
   }
-  return route;
 }
 
 std::string failure_of(const Worker::Event& event) {
@@ -167,6 +167,7 @@ Exit lead_nodes(Worker& worker, int nodes, NetworkOptions options, const network
 }
 
 Exit test_network(const NetworkOptions& options) {
+  require_usable_system();
   fleet::ReviewOptions asked{.strict = options.strict};
   for (const std::string& argument : options.expected) add_fleet_expectation(argument, asked);
   const network::Plan plan = plan_from(options, asked);
@@ -183,9 +184,7 @@ Exit test_network(const NetworkOptions& options) {
   for (const FoundDevice& card : cards) request.cards.push_back({card.info.id, card.index});
   const std::string& host = request.machine.host.name;
 
-  Worker worker{
-      with_launcher_descriptor(cards.empty() ? route_to(Backend::opencl) : cards.front().route),
-      request};
+  Worker worker{cards.empty() ? route_to(Backend::opencl) : cards.front().route, request};
   const Worker::Event start =
       worker.next(2 * std::max(options.step_seconds(), least_start_seconds));
   if (interruption()) throw Interrupted{};

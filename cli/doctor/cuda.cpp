@@ -7,6 +7,7 @@
 #include "cli/doctor/layers.hpp"
 #include "core/known_errors.hpp"
 #include "core/text.hpp"
+#include "os/machine.hpp"
 
 namespace gpubench::doctor {
 namespace {
@@ -121,6 +122,18 @@ Diagnosis unexplained_cuda_fault(const std::string& saw) {
                   "Read `nvidia-smi` and `dmesg | grep NVRM`. A reboot often brings a card back.");
 }
 
+Diagnosis windows_driver_fault(const DriverFacts& facts, const std::string& saw) {
+  if (!facts.load_error.empty()) {
+    return fault_in(Layer::cuda, "no_libcuda", "Windows says: " + facts.load_error,
+                    "NVIDIA's driver is not installed, or only its display part is.",
+                    "Install the driver from NVIDIA, and restart.");
+  }
+  return fault_in(
+      Layer::cuda, "cuda_error", saw,
+      "The driver cannot start a card. A laptop may have switched it off to save power.",
+      "Look at the card in Device Manager, plug the laptop in, and restart.");
+}
+
 Diagnosis no_nvidia_card() {
   return {Layer::cuda,
           Health::note,
@@ -132,6 +145,10 @@ Diagnosis why_no_cuda_device(const Evidence& evidence, const DriverProbe& probe)
   const std::string saw = probe.faults.empty() ? "CUDA shows no device." : join(probe.faults, " ");
   if (auto fault = installation_fault(evidence.machine, facts)) return *fault;
   if (!may_have_nvidia_card(evidence)) return no_nvidia_card();
+  if (os::conventions().is_windows) {
+    return visibility_fault(facts, evidence.inventory.visible_devices)
+        .value_or(windows_driver_fault(facts, saw));
+  }
   if (auto fault =
           nvidia_kernel_fault(evidence.machine, facts.start_error == cuda_error::unknown)) {
     return *fault;

@@ -1,13 +1,11 @@
 #include "cli/doctor/machine.hpp"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <algorithm>
 
 #include <cstdlib>
 #include "core/system.hpp"
 #include "core/text.hpp"
+#include "os/files.hpp"
 
 namespace gpubench::doctor {
 namespace {
@@ -18,11 +16,11 @@ void add_nodes(std::vector<DeviceNode>& nodes, const std::filesystem::path& root
   const std::filesystem::path folder = pattern.parent_path();
   std::error_code absent;
   for (const auto& entry : std::filesystem::directory_iterator{root / folder, absent}) {
-    const std::string name = entry.path().filename();
+    const std::string name = entry.path().filename().string();
     if (!matches_glob(pattern.filename().string(), name)) continue;
-    const bool allowed = faccessat(AT_FDCWD, entry.path().c_str(), R_OK | W_OK, AT_EACCESS) == 0;
+    const bool allowed = os::permits(entry.path(), os::Access::read_and_write);
     const std::string refusal = allowed ? "" : last_system_error();
-    nodes.push_back({"/" / folder / name, refusal});
+    nodes.push_back({("/" / folder / name).string(), refusal});
   }
   std::ranges::sort(nodes, {}, &DeviceNode::path);
 }

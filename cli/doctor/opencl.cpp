@@ -1,13 +1,14 @@
 // The ICD loader, and each driver that is registered with it.
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <filesystem>
 
 #include "cli/doctor/layers.hpp"
 #include "core/system.hpp"
 #include "core/text.hpp"
+#include "os/files.hpp"
+#include "os/machine.hpp"
 
 namespace gpubench::doctor {
 namespace {
@@ -20,6 +21,11 @@ Diagnosis unloadable_icd_fault(const Icd& icd, const std::string& complaint) {
   }
   const std::string saw =
       fmt::format("{} names {}. The dynamic linker says: {}", icd.source, icd.library, complaint);
+  if (os::conventions().is_windows) {
+    return fault_in(Layer::opencl, "icd_does_not_load", saw,
+                    "A driver was removed without its entry, or has lost one of its DLLs.",
+                    R"(Reinstall it, or remove it from HKLM\SOFTWARE\Khronos\OpenCL\Vendors.)");
+  }
   // The complaint starts with the file at fault, which may be one that the library needs.
   if (complaint.starts_with(icd.library + ": ") && contains(complaint, "No such file")) {
     return fault_in(Layer::opencl, "icd_library_missing", saw,
@@ -69,7 +75,7 @@ std::optional<Diagnosis> kernel_cache_fault(const DriverProbe& probe) {
   const std::filesystem::path folder = pocl_cache_folder();
   std::error_code error;
   std::filesystem::create_directories(folder, error);
-  if (!error && access(folder.c_str(), W_OK) == 0) return std::nullopt;
+  if (!error && os::permits(folder, os::Access::write)) return std::nullopt;
   return fault_in(
       Layer::opencl, "kernel_cache_unwritable",
       fmt::format("{} offers no device, and {} cannot be written: {}.", probe.icd.library,
@@ -78,14 +84,16 @@ std::optional<Diagnosis> kernel_cache_fault(const DriverProbe& probe) {
       "Set POCL_CACHE_DIR to a folder that you can write.");
 }
 
-constexpr const char* none_registered =
-    "No OpenCL driver is registered in /etc/OpenCL/vendors, or where OCL_ICD_VENDORS points.";
+std::string none_registered() {
+  if (os::conventions().is_windows) return "There is no OpenCL.dll, which GPU drivers bring.";
+  return "No OpenCL driver is registered in /etc/OpenCL/vendors, or where OCL_ICD_VENDORS points.";
+}
 
 }  // namespace
 
 Diagnoses diagnose_opencl(const Evidence& evidence) {
   const std::vector<DriverProbe> icds = evidence.inventory.drivers_of(Backend::opencl);
-  if (icds.empty()) return {{Layer::opencl, Health::note, {"no_icd", none_registered}}};
+  if (icds.empty()) return {{Layer::opencl, Health::note, {"no_icd", none_registered()}}};
   Diagnoses found;
   for (const DriverProbe& probe : icds) {
     if (!probe.devices.empty()) {
@@ -103,18 +111,21 @@ Diagnoses diagnose_opencl(const Evidence& evidence) {
     } else if (probe.devices.empty()) {
       found.push_back(icd_without_devices(probe));
     } else if (!probe.faults.empty()) {
-      found.push_back(fault_in(Layer::opencl, "opencl_error", join(probe.faults, " "),
-                               probe.icd.library + " cannot describe one of its devices.",
-                               "Read the kernel log (dmesg), and update the driver."));
+      found.push_back(
+          fault_in(Layer::opencl, "opencl_error", join(probe.faults, " "),
+                   probe.icd.library + " cannot describe one of its devices.",
+                   fmt::format("Read {}, and update the driver.", os::conventions().system_log)));
     }
   }
   return found;
 }
 
 Diagnosis no_device_fault(const Inventory& inventory) {
-  const char* fix = "Install the one of the device's maker, or pocl-opencl-icd for the CPU.";
+  const char* fix = os::conventions().is_windows
+                        ? "Install the driver from the GPU's maker."
+                        : "Install the one of the device's maker, or pocl-opencl-icd for the CPU.";
   if (inventory.drivers_of(Backend::opencl).empty()) {
-    return fault_in(Layer::opencl, "no_icd", none_registered, "No OpenCL driver is installed.",
+    return fault_in(Layer::opencl, "no_icd", none_registered(), "No OpenCL driver is installed.",
                     fix);
   }
   for (const DriverProbe& probe : inventory.drivers_of(Backend::opencl)) {

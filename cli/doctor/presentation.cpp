@@ -6,6 +6,7 @@
 
 #include "core/json/mapping.hpp"
 #include "core/system.hpp"
+#include "os/files.hpp"
 #include "report/render/columns.hpp"
 
 namespace gpubench::doctor {
@@ -64,7 +65,7 @@ void print_diagnosis(const Inventory& inventory, const std::vector<Result>& resu
   // Where no device was chosen, a note may be the whole answer: "There is no NVIDIA card".
   const Health least = results.empty() ? Health::note : Health::fault;
   std::erase_if(diagnoses, [&](const Diagnosis& it) { return it.status < least; });
-  if (!diagnoses.empty()) write_all(STDERR_FILENO, "\n" + layer_by_layer(diagnoses));
+  if (!diagnoses.empty()) os::print(os::Stream::error, "\n" + layer_by_layer(diagnoses));
 }
 
 }  // namespace gpubench::doctor

@@ -9,6 +9,7 @@
 #include "core/known_errors.hpp"
 #include "core/names.hpp"
 #include "core/text.hpp"
+#include "os/machine.hpp"
 
 namespace gpubench::doctor {
 namespace {
@@ -17,16 +18,20 @@ Layer layer_of(const Result& trial) {
   return trial.benchmark.starts_with("gemm.") ? Layer::gemm : Layer::launch;
 }
 
+std::string cublaslt_file(int version) {
+  return fmt::format(fmt::runtime(os::conventions().cublaslt), version);
+}
+
 Diagnosis missing_cublaslt_fault(const DriverFacts& facts, const GemmLibraryInfo& library) {
   const LibrarySearch& search = facts.gemm_search;
   const std::string searched =
       search.folders.empty()
           ? ""
           : fmt::format(" Searched: the library path, {}.", join(search.folders, ", "));
-  const std::string install = fmt::format(
-      "Run `python3 -m pip install {}`, or set GPUBENCH_CUBLASLT to a libcublasLt.so.{}.",
-      search.newest_usable >= 13 ? "'nvidia-cublas==13.*'" : "nvidia-cublas-cu12",
-      search.newest_usable);
+  const std::string install =
+      fmt::format("Run `python3 -m pip install {}`, or set GPUBENCH_CUBLASLT to a {}.",
+                  search.newest_usable >= 13 ? "'nvidia-cublas==13.*'" : "nvidia-cublas-cu12",
+                  cublaslt_file(search.newest_usable));
   if (!search.too_new.empty()) {
     return fault_in(Layer::gemm, "cublaslt_too_new",
                     fmt::format("There is only {}.{}", join(search.too_new, ", "), searched),
@@ -35,6 +40,11 @@ Diagnosis missing_cublaslt_fault(const DriverFacts& facts, const GemmLibraryInfo
                         : fmt::format("That is too new for the driver, which supports CUDA {}.",
                                       cuda_release(facts.supported_cuda)),
                     install);
+  }
+  if (!search.too_old.empty()) {
+    return fault_in(Layer::gemm, "cublaslt_too_old",
+                    fmt::format("There is only {}.{}", join(search.too_old, ", "), searched),
+                    "That belongs to CUDA 11, and gpubench needs 12 or newer.", install);
   }
   const std::string complaints =
       search.load_errors.empty()
@@ -58,8 +68,8 @@ std::optional<Diagnosis> cublaslt_fault(const DriverFacts& facts, const DeviceIn
   return fault_in(Layer::gemm, "cublaslt_too_new", "cuBLASLt " + library->version + " was loaded.",
                   fmt::format("That is too new for the driver, which supports CUDA {}.",
                               cuda_release(facts.supported_cuda)),
-                  fmt::format("Set GPUBENCH_CUBLASLT to a libcublasLt.so.{}, or update the driver.",
-                              supported));
+                  fmt::format("Set GPUBENCH_CUBLASLT to a {}, or update the driver.",
+                              cublaslt_file(supported)));
 }
 
 std::string holders_text(std::vector<MemoryHolder> holders) {
@@ -118,7 +128,8 @@ Diagnosis failed_trial_fault(const DeviceInfo& device, const Result& trial) {
   if (trial.status == Status::crashed) cause = "The driver crashes.";
   if (trial.status == Status::timeout) cause = "The driver or the device hangs.";
   return fault_in(layer, name_of(layer) + "_failed", saw, cause,
-                  "Read the kernel log (dmesg). Reboot, and then update or reinstall the driver.");
+                  fmt::format("Read {}. Reboot, and then update or reinstall the driver.",
+                              os::conventions().system_log));
 }
 
 Diagnosis judge_trial(const DriverProbe& probe, const DeviceInfo& device, const Result& trial) {

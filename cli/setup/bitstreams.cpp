@@ -17,7 +17,7 @@ std::vector<std::string> bitstream_files_at(const std::string& path) {
   std::vector<std::string> files;
   for (const auto& entry : std::filesystem::directory_iterator{path, error}) {
     const std::filesystem::path extension = entry.path().extension();
-    if (extension == ".aocx" || extension == ".xclbin") files.push_back(entry.path());
+    if (extension == ".aocx" || extension == ".xclbin") files.push_back(entry.path().string());
   }
   if (error) throw UsageError{fmt::format("cannot read {}: {}.", path, error.message())};
   if (files.empty()) {

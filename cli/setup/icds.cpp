@@ -22,12 +22,12 @@ std::vector<Icd> icds_in(const std::filesystem::path& vendors,
   } else if (vendors.extension() == ".icd") {
     files = {fs::exists(vendors, absent) ? vendors : usual_folder / vendors};
   } else {
-    return {{vendors, "OCL_ICD_VENDORS"}};
+    return {{vendors.string(), "OCL_ICD_VENDORS"}};
   }
   std::vector<Icd> icds;
   for (const fs::path& file : files) {
     if (file.extension() == ".icd") {
-      icds.push_back({split(read_system_file(file), '\n').front(), file});
+      icds.push_back({split(read_system_file(file), '\n').front(), file.string()});
     }
   }
   return icds;
@@ -50,8 +50,10 @@ std::vector<Icd> installed_icds(const std::vector<std::string>& variables) {
   const std::string usual_folder = setting("OPENCL_VENDOR_PATH", "/etc/OpenCL/vendors");
   std::ranges::for_each(icds_in(setting("OCL_ICD_VENDORS", usual_folder), usual_folder), add);
   if (setting("OCL_ICD_VENDORS", setting("OPENCL_VENDOR_PATH", "")).empty()) {
-    const std::string of_opensuse = "/usr/share/OpenCL/vendors";
-    std::ranges::for_each(icds_in(of_opensuse, of_opensuse), add);
+    // The first is openSUSE's.
+    for (const char* folder : {"/usr/share/OpenCL/vendors", GPUBENCH_OWN_ICDS}) {
+      std::ranges::for_each(icds_in(folder, folder), add);
+    }
   }
   return icds;
 }

@@ -1,11 +1,10 @@
 #include "cli/setup/inventory.hpp"
 
 #include <fmt/core.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <filesystem>
+#include <list>
 
 #include "backends/host/pci.hpp"
 #include "cli/setup/device_choice.hpp"
@@ -13,6 +12,9 @@
 #include "cli/supervision/interruption.hpp"
 #include "core/system.hpp"
 #include "core/text.hpp"
+#include "os/files.hpp"
+#include "os/machine.hpp"
+#include "os/process.hpp"
 
 namespace gpubench {
 
@@ -24,15 +26,15 @@ Route route_to(Backend backend, std::vector<std::string> own,
       own.push_back(variable);
     }
   }
-  const auto folder = std::filesystem::read_symlink("/proc/self/exe").parent_path();
-  return {folder / ("gpubench-" + name_of(backend)), std::move(own)};
+  const std::string worker = "gpubench-" + name_of(backend) + os::conventions().program_suffix;
+  return {(os::program_folder() / worker).string(), std::move(own)};
 }
 
 namespace {
 
 DriverProbe probe_driver(const Route& route, const std::string& library, double timeout_seconds) {
-  const Descriptor output{memfd_create("output", MFD_CLOEXEC)};
-  Worker worker{route, DescribeRequest{library}, output.get()};
+  const os::File output = os::File::scratch();
+  Worker worker{route, DescribeRequest{library}, &output};
   DriverProbe probe;
   Worker::Event event = worker.next(timeout_seconds);
   for (; event.record; event = worker.next(timeout_seconds)) {
@@ -48,8 +50,8 @@ DriverProbe probe_driver(const Route& route, const std::string& library, double 
   probe.started = !event.never_started;
 
   // When the worker did not start, all that it printed is the dynamic linker's complaint.
-  const std::string printed = read_system_file(fmt::format("/proc/self/fd/{}", output.get()));
-  if (probe.started && !printed.empty()) write_all(STDERR_FILENO, printed + "\n");
+  const std::string printed{trim(output.contents())};
+  if (probe.started && !printed.empty()) os::print(os::Stream::error, printed + "\n");
   if (event.failure != Status::ok) {
     probe.faults.push_back(probe.started || printed.empty() ? event.reason : printed);
   }
@@ -69,7 +71,7 @@ std::vector<std::string> with_library_folder(std::vector<std::string> variables,
 /// One for the driver, or one for each MIG slice, since a process sees only one.
 std::vector<DriverProbe> probe_cuda_views(double timeout_seconds,
                                           const std::vector<std::string>& variables) {
-  const std::string library = "libcuda.so.1";
+  const std::string library = os::conventions().cuda_driver;
   const DriverProbe first =
       probe_driver(route_to(Backend::cuda, {}, variables), library, timeout_seconds);
   const std::vector<std::string> views =
@@ -99,23 +101,24 @@ std::vector<DriverProbe> probe_cuda(double timeout_seconds,
   return probes;
 }
 
-/// The path of an empty file for backends/opencl/program_cache.hpp. It is in memory and stays open,
-/// so it lasts just as long as this process, however that ends.
+/// The path of an empty file for backends/opencl/program_cache.hpp, which lasts as long as this
+/// process.
 std::string new_program_cache() {
-  return fmt::format("/proc/{}/fd/{}", getpid(), memfd_create("programs", MFD_CLOEXEC));
+  static std::list<os::File> caches;
+  return caches.emplace_back(os::File::scratch()).path();
 }
 
 DriverProbe probe_icd(const Icd& icd, double timeout_seconds,
                       const std::vector<std::string>& variables) {
   DriverProbe probe{.facts = {.load_error = icd.source + " cannot be read, or names no library"}};
   if (!icd.library.empty()) {
-    // One variable for ocl-icd, and one for the Khronos loader.
-    const Route route =
-        route_to(Backend::opencl,
-                 {"OCL_ICD_VENDORS=" + icd.library, "OCL_ICD_FILENAMES=" + icd.library,
-                  "GPUBENCH_PROGRAM_CACHE=" + new_program_cache()},
-                 variables);
-    probe = probe_driver(route, icd.library, timeout_seconds);
+    std::vector<std::string> own{"GPUBENCH_PROGRAM_CACHE=" + new_program_cache()};
+    if (!os::conventions().is_windows) {
+      // One variable for ocl-icd, and one for the Khronos loader.
+      own.insert(own.begin(),
+                 {"OCL_ICD_VENDORS=" + icd.library, "OCL_ICD_FILENAMES=" + icd.library});
+    }
+    probe = probe_driver(route_to(Backend::opencl, own, variables), icd.library, timeout_seconds);
   }
   probe.icd = icd;
   if (probe.devices.empty() && !probe.facts.load_error.empty()) {
@@ -135,8 +138,23 @@ bool repeats_devices(const DriverProbe& later, const DriverProbe& earlier) {
   return !later.devices.empty() && std::ranges::equal(later.devices, earlier.devices, is_same);
 }
 
+/// Windows's loader shows every driver to every worker. So one worker serves them all, and each
+/// registered driver is tried only to learn whether it loads.
+std::vector<DriverProbe> probe_windows_loader(double timeout_seconds,
+                                              const std::vector<std::string>& variables) {
+  std::vector<DriverProbe> probes{probe_icd({"OpenCL.dll", "Windows"}, timeout_seconds, variables)};
+  if (!probes.front().started) return {};  // The loader comes with the first driver.
+  for (const std::string& library : os::registered_opencl_drivers()) {
+    const DriverProbe tried = probe_icd({library, "The registry"}, timeout_seconds, variables);
+    if (tried.facts.load_error.empty()) continue;
+    probes.push_back({.icd = tried.icd, .facts = tried.facts, .faults = {tried.facts.load_error}});
+  }
+  return probes;
+}
+
 std::vector<DriverProbe> probe_opencl(double timeout_seconds,
                                       const std::vector<std::string>& variables) {
+  if (os::conventions().is_windows) return probe_windows_loader(timeout_seconds, variables);
   std::vector<DriverProbe> probes;
   for (const Icd& icd : installed_icds(variables)) {
     const DriverProbe probe = probe_icd(icd, timeout_seconds, variables);

@@ -33,7 +33,7 @@ std::vector<std::string> MeasureOptions::input_files() const {
   std::vector<std::string> files{profile, shapes, replay};
   files.insert(files.end(), bitstreams.begin(), bitstreams.end());
   for (const std::string& setting : settings) {
-    if (setting.starts_with("model=")) files.push_back(model_file(setting.substr(6)));
+    if (setting.starts_with("model=")) files.push_back(model_file(setting.substr(6)).string());
   }
   return files;
 }

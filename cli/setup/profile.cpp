@@ -119,7 +119,7 @@ Profile load_profile(const std::string& name_or_file) {
   }
   // As a saved result names one.
   if (name_or_file.starts_with("~/")) {
-    return load_profile(environment("HOME") + "/" + name_or_file.substr(2));
+    return load_profile(home_folder() + "/" + name_or_file.substr(2));
   }
   std::error_code unreadable;
   if (name_or_file.find_first_of("./") == std::string::npos &&

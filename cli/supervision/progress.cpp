@@ -1,8 +1,6 @@
 #include "cli/supervision/progress.hpp"
 
 #include <fmt/core.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <utility>
@@ -10,21 +8,13 @@
 #include "cli/console.hpp"
 #include "core/case_names.hpp"
 #include "core/names.hpp"
-#include "core/system.hpp"
+#include "os/files.hpp"
 
 namespace gpubench {
-namespace {
-
-std::size_t terminal_columns() {
-  winsize size{};
-  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
-}
-
-}  // namespace
 
 Progress::Progress(const std::vector<Stage>& stages, std::optional<double> budget_seconds,
                    std::string run_label)
-    : on_terminal_{isatty(STDERR_FILENO) != 0 && environment("TERM") != "dumb"},
+    : on_terminal_{os::terminal_columns().has_value()},
       budget_seconds_{budget_seconds},
       run_label_{std::move(run_label)} {
   if (!on_terminal_ && !run_label_.empty()) print_note(run_label_);
@@ -44,7 +34,7 @@ void Progress::expect(const std::vector<Stage>& stages) {
 Progress::~Progress() { clear_bar(); }
 
 void Progress::clear_bar() const {
-  if (on_terminal_) write_all(STDERR_FILENO, "\r\033[K");
+  if (on_terminal_) os::print(os::Stream::error, "\r\033[K");
 }
 
 /// A case takes as long as in its last round, or else as long as the average so far.
@@ -95,7 +85,8 @@ void Progress::draw_bar(double share, const std::string& text) const {
       fmt::format("{}[{:.<{}}] {:3}% {}", run_label_.empty() ? "" : run_label_ + " ",
                   std::string(static_cast<std::size_t>(bar_width * share), '#'), bar_width,
                   static_cast<int>(100 * share), text);
-  write_all(STDERR_FILENO, "\r" + line.substr(0, terminal_columns() - 1) + "\033[K");
+  os::print(os::Stream::error,
+            "\r" + line.substr(0, os::terminal_columns().value_or(80) - 1) + "\033[K");
 }
 
 void Progress::finish(std::size_t place, std::optional<double> seconds) {

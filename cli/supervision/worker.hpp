@@ -1,13 +1,11 @@
 #pragma once
 
-#include <sys/types.h>
-
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "cli/descriptor.hpp"
 #include "core/protocol.hpp"
+#include "os/child.hpp"
 
 namespace gpubench {
 
@@ -25,8 +23,8 @@ struct Route {
 /// A running worker. It does not outlive this object, nor the thread that made it.
 class Worker {
  public:
-  /// `output` is the descriptor for whatever it prints.
-  Worker(const Route& route, const Request& request, int output = STDERR_FILENO);
+  /// Whatever it prints goes to `output`, or without one to standard error.
+  Worker(const Route& route, const Request& request, const os::File* output = nullptr);
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
   ~Worker() { stop(); }
@@ -51,10 +49,9 @@ class Worker {
   bool has_ended_within(double seconds);
   Event ending();
 
-  pid_t pid_ = -1;
-  std::optional<int> wait_status_;
+  os::Child child_;
+  std::optional<os::Ending> ending_;
   bool abandoned_ = false;
-  Descriptor records_;
   std::string unread_;
 };
 

@@ -1,5 +1,3 @@
-#include "kernels/cuda/compiled.hpp"
-
 #include "kernels/cuda/dialect.cuh"
 #include "kernels/cuda/mma.cuh"
 #include "kernels/cuda/registry.cuh"
@@ -25,7 +23,7 @@ namespace gpubench::kernels {
 #include "kernels/portable/stream.cl"
 #include "kernels/portable/tile.cl"
 
-std::vector<CompiledKernel> common_kernels() {
+KernelList common_kernels() {
   return {
       COMPILED(await_release),
       COMPILED(fill_words),
@@ -101,14 +99,6 @@ std::vector<CompiledKernel> common_kernels() {
       COMPILED(gemm<float, 128, 256, 8, 1, 0>),
       COMPILED(gemm<float, 128, 128, 8, 1, 0>),
   };
-}
-
-int compiled_capability(int capability) {
-  int best = 0;
-  for (const int architecture : {__CUDA_ARCH_LIST__}) {
-    if (architecture / 10 <= capability && architecture / 10 > best) best = architecture / 10;
-  }
-  return best;
 }
 
 }  // namespace gpubench::kernels

@@ -3,7 +3,7 @@
 
 namespace gpubench::kernels {
 
-std::vector<CompiledKernel> tcgen05_kernels() {
+KernelList tcgen05_kernels() {
   return {COMPILED(multiply_by_tcgen05<tf32>), COMPILED(multiply_by_tcgen05<fp16>),
           COMPILED(multiply_by_tcgen05<bf16>), COMPILED(multiply_by_tcgen05<fp8>),
           COMPILED(multiply_by_tcgen05<int8>)};

@@ -37,7 +37,7 @@ void add_folder(const InputFile& folder, const FileSearch& search, std::vector<I
   std::vector<std::string> not_entered;
   for (const fs::directory_entry& entry : entries) {
     if (entry.path().filename().string().starts_with('.')) continue;
-    const InputFile found{.path = entry.path(), .label = folder.label, .is_named = false};
+    const InputFile found{.path = entry.path().string(), .label = folder.label, .is_named = false};
     // A link that leads nowhere stays in, to be called unreadable.
     std::error_code broken;
     if (entry.is_regular_file(broken) || broken) {

@@ -1,12 +1,13 @@
 #include "report/read/input_file.hpp"
 
 #include <fmt/core.h>
+#include <unicode/ucnv.h>
 #include <unicode/ucsdet.h>
-#include <unicode/unistr.h>
 
 #include <algorithm>
 #include <array>
 #include <fstream>
+#include <memory>
 
 #include "core/error.hpp"
 #include "core/result_file.hpp"
@@ -54,13 +55,15 @@ std::string to_utf8(std::string_view bytes) {
       std::ranges::find_if(bytes, [](char it) { return (it & 0x80) != 0; }) - bytes.begin();
   const std::string_view sample = bytes.substr(ascii == size ? 0 : ascii / 4096 * 4096, 32 * KiB);
   UErrorCode status = U_ZERO_ERROR;
-  const icu::LocalUCharsetDetectorPointer detector{ucsdet_open(&status)};
-  ucsdet_setText(detector.getAlias(), sample.data(), static_cast<std::int32_t>(sample.size()),
-                 &status);
-  const UCharsetMatch* match = ucsdet_detect(detector.getAlias(), &status);
+  // Through ICU's C interface, since its DLLs come from another compiler.
+  const std::unique_ptr<UCharsetDetector, decltype(&ucsdet_close)> detector{ucsdet_open(&status),
+                                                                            ucsdet_close};
+  ucsdet_setText(detector.get(), sample.data(), static_cast<std::int32_t>(sample.size()), &status);
+  const UCharsetMatch* match = ucsdet_detect(detector.get(), &status);
   if (match == nullptr) throw UsageError{"it is binary, not text"};
-  std::string text;
-  icu::UnicodeString{start, size, ucsdet_getName(match, &status)}.toUTF8String(text);
+  std::string text(3 * bytes.size(), '\0');  // Each byte gives three at most.
+  text.resize(ucnv_convert("UTF-8", ucsdet_getName(match, &status), text.data(), 3 * size, start,
+                           size, &status));
   return text;
 }
 

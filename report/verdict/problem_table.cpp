@@ -83,6 +83,7 @@ constexpr auto problem_table = std::to_array<ProblemKind>({
     // The doctor's faults that leave the cards healthy.
     {.id = "cublaslt_missing", .weight = note},
     {.id = "cublaslt_too_new", .weight = note},
+    {.id = "cublaslt_too_old", .weight = note},
     {.id = "nccl_unusable", .weight = note},
     {.id = "all_devices_hidden", .weight = note},
     {.id = "container_without_nodes", .weight = note},

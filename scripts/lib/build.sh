@@ -36,8 +36,9 @@ build() {
 # build_program FOLDER: gpubench, its workers and its manual, which is all that gets installed.
 build_program() {
   local programs
-  mapfile -t programs < <(ninja -C "$root/$1" -t targets all | sed -n 's|^\(bin/[^:]*\):.*|\1|p')
-  build "$1" --target "${programs[@]}" manual
+  mapfile -t programs < <(ninja -C "$root/$1" -t targets all |
+    sed -En 's#^(bin/[^:]*|manual):.*#\1#p')
+  build "$1" --target "${programs[@]}"
 }
 
 # Builds build/bin/gpubench, with the CUDA back end if a toolkit is already there.

@@ -22,6 +22,8 @@ have() { command -v "$1" >/dev/null; }
 source "$root/scripts/lib/packages.sh"
 # shellcheck source=scripts/lib/toolkit.sh
 source "$root/scripts/lib/toolkit.sh"
+# shellcheck source=scripts/lib/toolchain.sh
+source "$root/scripts/lib/toolchain.sh"
 # shellcheck source=scripts/lib/emulator.sh
 source "$root/scripts/lib/emulator.sh"
 # shellcheck source=scripts/lib/prometheus.sh

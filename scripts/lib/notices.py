@@ -52,9 +52,11 @@ def is_ours(file: Path) -> bool:
 def conda_texts(prefix: Path, record: dict[str, Any]) -> list[str]:
     if "GCC-exception" in record.get("license", ""):
         # GCC's packages have only the exception, and not the licence that it is an exception to.
-        texts = read_all([prefix / "share/licenses/gcc/RUNTIME.LIBRARY.EXCEPTION",
-                          COMMON_LICENCES / "GPL-3"])
-        return texts if len(texts) == 2 else []
+        # The linker's package has that.
+        gpl = read_all([COMMON_LICENCES / "GPL-3",
+                        *Path(record["link"]["source"]).parent.glob("ld_impl*/info/**/COPYING3")])
+        exception = read_all([prefix / "share/licenses/gcc/RUNTIME.LIBRARY.EXCEPTION"])
+        return exception + gpl[:1] if exception and gpl else []
     if record["name"] == "pugixml":
         # Its package has a README that only names the licence. The text ends the header.
         return re.findall(r"/\*\*\n \* Copyright.*?\*/",

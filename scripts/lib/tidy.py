@@ -57,8 +57,6 @@ def units_of(folders: list[Path], wanted: str) -> Iterator[Unit]:
     seen: set[Path] = set()
     for folder in folders:
         for entry in json.loads((folder / "compile_commands.json").read_text()):
-            if Path(shlex.split(entry["command"])[0]).name == "nvcc":
-                continue
             sources = [
                 source
                 for source in sources_of(Path(entry["file"]))

@@ -5,6 +5,7 @@
 conda_packages=(cuda-nvcc=12.9 cuda-version=12.9 cuda-cudart-dev cuda-cudart-static cuda-nvml-dev
   libcublas-dev)
 cuda12_home=${GPUBENCH_CUDA12:-${root:?}/.deps/cuda12}
+micromamba_home=$root/.deps/micromamba
 export GPUBENCH_CUTLASS=${GPUBENCH_CUTLASS:-$root/.deps/cutlass}
 export GPUBENCH_DISASSEMBLER=${GPUBENCH_DISASSEMBLER:-$root/.deps/disassembler}
 
@@ -26,7 +27,8 @@ find_toolkit() {
 
 find_conda() {
   local conda
-  for conda in micromamba mamba conda "${MAMBA_EXE:-}" "${CONDA_EXE:-}"; do
+  for conda in micromamba mamba conda "${MAMBA_EXE:-}" "${CONDA_EXE:-}" \
+    "$micromamba_home/bin/micromamba"; do
     if command -v "$conda"; then return; fi
   done
   return 1

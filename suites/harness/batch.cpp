@@ -46,7 +46,7 @@ std::optional<Reading> Batch::try_run(std::size_t repeats, const std::function<v
   if (timing_.after_sample) timing_.after_sample();
   for (const Check& trace : traces_) trace.verify(repeats);
   counts_launches_ = queue_.counted_launches() != launched;
-  reading.memory = process_memory();
+  reading.memory = os::process_memory();
   return ran_out ? std::nullopt : std::optional{reading};
 }
 

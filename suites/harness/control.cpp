@@ -1,7 +1,6 @@
 #include "suites/harness/control.hpp"
 
 #include <benchmark/benchmark.h>
-#include <sys/mman.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -16,6 +15,7 @@
 #include "core/stopwatch.hpp"
 #include "core/system.hpp"
 #include "core/units.hpp"
+#include "os/memory.hpp"
 #include "suites/harness/content.hpp"
 
 namespace gpubench {
@@ -48,11 +48,10 @@ void copy_on_two_threads(std::span<std::byte> bytes) {
 }
 
 void touch_new_pages() {
-  constexpr std::size_t bytes = 4 * MiB;
-  void* start = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (start == MAP_FAILED) throw std::bad_alloc{};
-  for (std::size_t at = 0; at < bytes; at += 4 * KiB) static_cast<volatile char*>(start)[at] = 1;
-  munmap(start, bytes);
+  const std::span<std::byte> pages = os::map_pages(4 * MiB, os::Pages::untouched);
+  if (pages.empty()) throw std::bad_alloc{};
+  for (std::size_t at = 0; at < pages.size(); at += 4 * KiB) pages[at] = std::byte{1};
+  os::unmap_pages(pages);
 }
 
 /// Independent chains, which slow down as well when the core's other thread is busy.

@@ -31,6 +31,11 @@ void withdraw(std::size_t& room, std::size_t bytes, std::string_view kind) {
 /// Where the host takes over from a kernel, which does whole words only.
 std::size_t last_piece_of(const Region& region) { return (region.size - 1) / 64 * 64; }
 
+/// Of a device's free memory. The rest is for the driver, its compiler and its libraries. WDDM
+/// does not refuse too much, but silently puts it in "shared GPU memory" on the host. That has
+/// happened from 88% of what was called free, and 80% has worked.
+std::size_t usable_32nds(const DeviceInfo& device) { return device.has(Feature::wddm) ? 25 : 31; }
+
 }  // namespace
 
 void DeviceContext::begin_case(std::optional<int> numa_node) {
@@ -63,8 +68,9 @@ void DeviceContext::release_kept_buffers() {
 }
 
 void DeviceContext::reserve(std::size_t device_bytes, std::size_t host_bytes) {
-  // The margins are for the driver, its compiler and its libraries.
-  if (!room_) room_ = Room{device_->free_memory() / 32 * 31, available_host_memory() / 8 * 7};
+  if (!room_)
+    room_ =
+        Room{device_->free_memory() / 32 * usable_32nds(info()), available_host_memory() / 8 * 7};
   withdraw<Skip>(room_->device, device_bytes, "device");
   if (info().shares_host_memory) host_bytes += device_bytes;
   if (host_bytes > room_->host) {
@@ -75,7 +81,7 @@ void DeviceContext::reserve(std::size_t device_bytes, std::size_t host_bytes) {
 }
 
 std::size_t DeviceContext::unallocated_bytes() {
-  return room_ ? room_->device / 31 * 32 : device_->free_memory();
+  return room_ ? room_->device / usable_32nds(info()) * 32 : device_->free_memory();
 }
 
 Buffer DeviceContext::allocate(std::size_t bytes, Memory memory) {

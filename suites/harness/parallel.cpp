@@ -1,13 +1,13 @@
 #include "suites/harness/parallel.hpp"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <atomic>
 #include <condition_variable>
 #include <mutex>
 #include <thread>
 #include <vector>
+
+#include "os/memory.hpp"
 
 namespace gpubench {
 namespace {
@@ -21,7 +21,7 @@ class ThreadPool {
     while (threads_.size() < helpers) {
       threads_.emplace_back([this](const std::stop_token& stop) { serve(stop); });
     }
-    sched_getaffinity(0, sizeof cpus_, &cpus_);
+    cpus_ = os::thread_cpus();
     task_ = &task;
     wanted_ = helpers;
     lock.unlock();
@@ -40,7 +40,7 @@ class ThreadPool {
       --wanted_;
       ++busy_;
       lock.unlock();
-      sched_setaffinity(0, sizeof cpus_, &cpus_);
+      os::keep_thread_to(cpus_);
       (*task_)();
       lock.lock();
       if (--busy_ == 0) idle_.notify_one();
@@ -51,7 +51,7 @@ class ThreadPool {
   std::condition_variable_any wake_;
   std::condition_variable idle_;
   const std::function<void()>* task_ = nullptr;
-  cpu_set_t cpus_{};
+  os::CpuSet cpus_;
   std::size_t wanted_ = 0;
   std::size_t busy_ = 0;
   std::vector<std::jthread> threads_;

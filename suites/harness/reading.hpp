@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "backends/host/available_memory.hpp"
+#include "os/memory.hpp"
 
 namespace gpubench {
 
@@ -11,7 +11,7 @@ struct Reading {
   double host_seconds = 0;  ///< With the wait for the device.
   std::optional<double> device_seconds;
   double queueing_seconds = 0;  ///< The part of the host's time in which it was still queueing.
-  ProcessMemory memory;         ///< Afterwards.
+  os::ProcessMemory memory;     ///< Afterwards.
 };
 
 }  // namespace gpubench

@@ -31,8 +31,8 @@ std::vector<double> host_times(std::span<const Reading> readings) {
 /// batches. They count only beyond what those chunks hold.
 double growth_over(std::span<const Reading> readings) {
   if (readings.size() < 2) return 0;
-  const ProcessMemory& first = readings.front().memory;
-  const ProcessMemory& last = readings.back().memory;
+  const os::ProcessMemory& first = readings.front().memory;
+  const os::ProcessMemory& last = readings.back().memory;
   const std::int64_t grown =
       std::max({last.heap_used - first.heap_used, last.reserved - first.reserved,
                 last.resident - first.resident - first.heap_free});

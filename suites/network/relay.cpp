@@ -5,9 +5,9 @@
 #include <future>
 #include <thread>
 
-#include <sys/resource.h>
 #include <algorithm>
 #include "core/units.hpp"
+#include "os/process.hpp"
 #include "suites/network/node.hpp"
 
 namespace gpubench {
@@ -137,12 +137,7 @@ class Relay {
 void serve_network(const NetworkRequest& request, const SupervisorLine& supervisor,
                    const std::function<std::unique_ptr<Driver>()>& load) {
   // NCCL has a socket for each peer and channel, which is far above the usual soft limit.
-  if (rlimit files{}; getrlimit(RLIMIT_NOFILE, &files) == 0) {
-    files.rlim_cur = files.rlim_max;
-    setrlimit(RLIMIT_NOFILE, &files);
-  }
-  unsetenv("NCCL_COMM_ID");  // It would give every pair's communicator the same address.
-
+  os::raise_open_file_limit();
   supervisor.hear();
   const std::unique_ptr<Mpi> mpi = start_mpi(find_mpi());
   supervisor.send({.kind = RecordKind::ready, .index = mpi->rank(), .nodes = mpi->size()});

@@ -22,8 +22,7 @@ namespace {
 constexpr double tested_memory_share = 0.93;
 /// Of the card's memory, for the matrices of the main GEMM.
 constexpr double gemm_memory_share = 0.03;
-/// A desktop's windows take memory as they go. Under WSL2, allocations have failed or spilled to
-/// the host from 88% of what was called free, and 80% has worked.
+/// A desktop's windows take memory as they go.
 constexpr double tested_share_beside_display = 0.75;
 
 /// The memory test's time over the GEMM's. More would let the card cool.
@@ -56,7 +55,8 @@ int run_due_pulses(const CheckedGemm& gemm, Queue& queue) {
 }
 
 bool serves_desktop(const DeviceInfo& device) {
-  return device.has(Feature::watchdog) || has_wsl_gpu() || PciDevice{device.pci}.drives_display();
+  return device.has(Feature::watchdog) || device.has(Feature::wddm) ||
+         PciDevice{device.pci}.drives_display();
 }
 
 std::size_t bytes_to_test(Trial& trial, std::size_t free_bytes) {

@@ -192,7 +192,7 @@ TEST_F(Sysfs, NamesTheKernelModule) {
 TEST(Numa, ABindingHoldsOnUsableNodesAndEnds) {
   cpu_set_t before{};
   sched_getaffinity(0, sizeof before, &before);
-  for (const int node : usable_numa_nodes()) EXPECT_TRUE(NumaBinding{node}.holds());
+  for (const int node : os::usable_numa_nodes()) EXPECT_TRUE(NumaBinding{node}.holds());
   EXPECT_FALSE(NumaBinding{1000}.holds());
   cpu_set_t after{};
   sched_getaffinity(0, sizeof after, &after);

@@ -14,7 +14,8 @@ target_compile_definitions(doctor_tests PRIVATE
   GPUBENCH_UNLOADABLE_ICD="$<TARGET_FILE:unloadable_icd>")
 
 if(GPUBENCH_HAS_CUDA)
-  find_file(CUDA_STUB stubs/libcuda.so HINTS ${CUDAToolkit_LIBRARY_DIR})
+  cmake_path(GET CUDART_LIBRARY PARENT_PATH toolkit_libraries)
+  find_file(CUDA_STUB stubs/libcuda.so HINTS ${toolkit_libraries})
   target_sources(doctor_tests PRIVATE cuda_test.cpp nccl_test.cpp)
   add_dependencies(doctor_tests gpubench-cuda standin_worker)
   target_compile_definitions(doctor_tests PRIVATE

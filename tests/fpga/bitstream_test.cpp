@@ -2,7 +2,7 @@
 
 #include "backends/fpga/bitstream.hpp"
 
-#include "backends/fpga/sha256.hpp"
+#include "os/files.hpp"
 #include "tests/fpga/mock_board_test.hpp"
 #include "tests/support/errors.hpp"
 
@@ -22,8 +22,7 @@ class GivenFiles : public MockBoardTest {
 };
 
 TEST(Sha256, GivesTheDigestOfTheStandard) {
-  EXPECT_EQ(fpga::sha256("abc"),
-            "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
+  EXPECT_EQ(os::sha256("abc"), "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
 }
 
 TEST_F(GivenFiles, TellTheirDesignAndTheirCard) {
@@ -47,7 +46,7 @@ TEST_F(GivenFiles, ThatAreMissingOrDamagedAreNamed) {
   folder.write("short.xclbin", good.substr(0, good.size() - 1));
   folder.write("stub.xclbin", "xclbin2");
   folder.write("flipped.xclbin", good.substr(0, good.size() - 1) + "?");
-  folder.write("flipped.xclbin.sha256", fpga::sha256(good) + "  flipped.xclbin\n");
+  folder.write("flipped.xclbin.sha256", os::sha256(good) + "  flipped.xclbin\n");
   shell("head -c 5000 /bin/sh >short.aocx; mkdir nothing");
 
   expect_refusal("gone.aocx", "gone.aocx: No such file");

@@ -3,8 +3,6 @@
 
 # shellcheck source=scripts/lib/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../../scripts/lib/common.sh"
-# shellcheck source=scripts/lib/toolchain.sh
-source "$root/scripts/lib/toolchain.sh"
 
 fail() {
   say "FAILED: $1" "${@:2}"

@@ -1,4 +1,4 @@
-#include "cli/setup/runtime_library.hpp"
+#include "os/linux/runtime_library.hpp"
 
 #include "tests/end_to_end/program.hpp"
 

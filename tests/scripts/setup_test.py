@@ -18,7 +18,8 @@ class SetupTest(MachineTest):
         self.program("bin/sudo", '[[ $1 == -* ]] || exec "$@"')
         self.program("bin/apt-get", "echo chatter")
         self.program("bin/cmake", 'echo "chatter, CUDA_HOME=$CUDA_HOME"')
-        self.program("bin/ninja", "printf '%s: link\\n' bin/gpubench tests/a_test bin/worker")
+        self.program("bin/ninja", "printf '%s: link\\n' bin/gpubench tests/a_test "
+                                  "bin/worker manual")
         self.program("bin/ctest")
         self.program("repo/build/bin/gpubench", 'echo "$PWD: $*"; exit "${STATUS:-0}"')
         self.write("vendors/some.icd", str(self.write("libdriver.so", "")))
@@ -61,6 +62,20 @@ class SetupTest(MachineTest):
         self.assertEqual(result.returncode, 2)
         self.assertIn("apt-get install cmake libfmt-dev", result.stderr)
         self.assertEqual(self.calls_of("cmake"), [])
+
+    def test_run_takes_everything_from_conda_forge_when_apt_fails(self) -> None:
+        self.add_conda()
+        self.program("bin/apt-get", "exit 100")
+        (self.folder / "libdriver.so").unlink()
+        self.program("bin/cmake", 'echo "$CMAKE_TOOLCHAIN_FILE"')
+        for _ in range(2):
+            result = self.script("run", MISSING="cmake")
+            self.assertEqual(result.returncode, 0)
+            self.assertIn("CondaToolchain.cmake", result.stderr)
+        tools, compilers, pocl = self.calls_of("mamba")
+        self.assertIn("ninja", tools)
+        self.assertNotIn("nvcc", compilers)
+        self.assertIn("pocl", pocl)
 
     def test_run_fetches_no_toolkit_without_an_nvidia_card(self) -> None:
         self.add_conda()
@@ -117,6 +132,7 @@ class SetupTest(MachineTest):
                                   '{ mkdir -p "$4"/{bin,lib}; echo >"$4/bin/gpubench"; }')
         self.program("bin/readelf", f"printf 'Name: GLIBC_%s  Flags: none\\n' 2.3.4 {glibc} 2.9")
         self.program("bin/python3", 'exit "${NOTICES:-0}"')
+        self.write("repo/.deps/toolchain/debian/contents/libfccp-dev_0.0+git20160525~9bf299c-2", ".")
         for kind in ("portable", "opencl", "cuda12", "aarch64"):
             self.write(f"repo/build/package-{kind}/CMakeCache.txt",
                        "CMAKE_PROJECT_VERSION:STATIC=1.2\n")

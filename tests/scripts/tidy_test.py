@@ -12,8 +12,7 @@ class TidyTest(MachineTest):
         units, text = ROOT / "core/units.cpp", ROOT / "core/text.cpp"
         unity = self.write("Unity/unity_0_cxx.cxx", f'#include "{units}"\n\n#include "{text}"\n')
         entries = [("c++ -DA -fgcc-only -isystem /b", unity), ("c++", units),
-                   ("c++", ROOT / "core/result.cpp"), ("c++", self.folder / "a_embedded.cpp"),
-                   ("/cuda/nvcc", ROOT / "kernels/cuda/compiled.cu")]
+                   ("c++", ROOT / "core/result.cpp"), ("c++", self.folder / "a_embedded.cpp")]
         self.write("compile_commands.json", json.dumps(
             [{"directory": "/", "command": command, "file": str(file)}
              for command, file in entries]))

@@ -88,7 +88,7 @@ TEST(Symptoms, ALeakGoesOnWhereACacheFills) {
 }
 
 TEST(Symptoms, TouchingTheHeapsFreePagesIsNoLeak) {
-  const auto leak_of = [](std::int64_t ProcessMemory::* growing, std::int64_t bytes_each) {
+  const auto leak_of = [](std::int64_t os::ProcessMemory::* growing, std::int64_t bytes_each) {
     Readings readings = quiet_readings(17);
     for (std::int64_t i = 0; i < 17; ++i) {
       readings[i].memory.heap_free = 2 << 20;
@@ -96,9 +96,10 @@ TEST(Symptoms, TouchingTheHeapsFreePagesIsNoLeak) {
     }
     return symptoms_in(readings, 1).leak_bytes;
   };
-  EXPECT_EQ(leak_of(&ProcessMemory::resident, 8192), 0);
-  EXPECT_EQ(leak_of(&ProcessMemory::heap_used, 8192), 8192);
-  EXPECT_GT(leak_of(&ProcessMemory::resident, 1 << 20), 0) << "a pool that the driver had mapped";
+  EXPECT_EQ(leak_of(&os::ProcessMemory::resident, 8192), 0);
+  EXPECT_EQ(leak_of(&os::ProcessMemory::heap_used, 8192), 8192);
+  EXPECT_GT(leak_of(&os::ProcessMemory::resident, 1 << 20), 0)
+      << "a pool that the driver had mapped";
 }
 
 TEST(Content, AnyDamageIsFoundAndPlaced) {

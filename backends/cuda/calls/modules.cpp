@@ -1,11 +1,13 @@
 // Loading machine code, and compiling PTX.
 
 #include <array>
+#include <optional>
 #include <string>
 #include <utility>
 
 #include "backends/cuda/calls/calls.hpp"
 #include "backends/cuda/driver_api.hpp"
+#include "backends/cuda/loaded_kernel.hpp"
 #include "backends/cuda/memory.hpp"
 #include "backends/host/novel_kernel.hpp"
 
@@ -13,43 +15,31 @@ namespace gpubench::cuda {
 namespace {
 
 /// A module of one NovelKernel.
-class Module {
+class NovelModule {
  public:
-  Module(const Stream& stream, int ordinal) : stream_{stream}, word_{ordinal, 4, Memory::plain} {}
-  Module(const Module&) = delete;
-  Module& operator=(const Module&) = delete;
-  ~Module() {
-    cudaSetDevice(word_.ordinal());
-    if (module_ != nullptr) unload_.unchecked(module_);
-  }
+  NovelModule(const Stream& stream, int ordinal)
+      : stream_{stream}, word_{ordinal, 4, Memory::plain} {}
 
-  /// From PTX or from machine code. CUDA loads lazily, and so not before the function is asked for.
+  /// From PTX or from machine code.
   void load(const std::string& image) {
-    load_(&module_, image.c_str());
-    get_function_(&function_, module_, NovelKernel::name);
+    function_ = module_.emplace(image.c_str(), word_.ordinal()).function(NovelKernel::name);
   }
 
-  void unload() {
-    if (module_ != nullptr) unload_(std::exchange(module_, nullptr));
-  }
+  void unload() { module_.reset(); }
 
   bool runs_as(const NovelKernel& source) const {
-    if (module_ == nullptr) return false;
+    if (!module_) return false;
     void* address = word_.address();
     store_word(stream_, address, 1);
     std::array<void*, 1> arguments{static_cast<void*>(&address)};
-    launch_(function_, 1U, 1U, 1U, 1U, 1U, 1U, 0U, stream_.current(), arguments.data(), nullptr);
+    launch_function(function_, {.blocks = 1, .threads = 1}, stream_.current(), arguments.data());
     return load_word(stream_, address) == source.answer(1);
   }
 
  private:
-  DriverFunction<decltype(cuModuleLoadData)> load_{"cuModuleLoadData"};
-  DriverFunction<decltype(cuModuleGetFunction)> get_function_{"cuModuleGetFunction"};
-  DriverFunction<decltype(cuModuleUnload)> unload_{"cuModuleUnload"};
-  DriverFunction<decltype(cuLaunchKernel)> launch_{"cuLaunchKernel"};
   const Stream& stream_;
   Allocation word_;
-  CUmodule module_ = nullptr;
+  std::optional<Module> module_;
   CUfunction function_ = nullptr;
 };
 
@@ -77,7 +67,7 @@ class Loading final : public PreparedCall {
   bool works() override { return module_.runs_as(source_); }
 
  private:
-  Module module_;
+  NovelModule module_;
   NovelKernel source_;
   std::string image_ = machine_code_of(source_.ptx());
 };
@@ -100,7 +90,7 @@ class PtxCompilation final : public PreparedCall {
   bool works() override { return has_run_well_; }
 
  private:
-  Module module_;
+  NovelModule module_;
   NovelKernel source_;
   bool has_run_well_ = false;
 };

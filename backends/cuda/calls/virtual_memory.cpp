@@ -1,12 +1,11 @@
 // Memory as NCCL and PyTorch's expandable segments get and share it.
 
-#include <unistd.h>
-
 #include <optional>
 
 #include <utility>
 #include "backends/cuda/calls/calls.hpp"
 #include "backends/cuda/driver_api.hpp"
+#include "os/files.hpp"
 
 namespace gpubench::cuda {
 namespace {
@@ -84,17 +83,17 @@ class Import final : public Mapping {
     Mapping::make();
     store_word(stream, address(), marker);
     // The descriptor keeps the memory alive.
+    int exported = -1;
     DriverFunction<decltype(cuMemExportToShareableHandle)>{"cuMemExportToShareableHandle"}(
-        &descriptor_, held(), shared_as, 0U);
+        &exported, held(), shared_as, 0U);
+    descriptor_ = os::File{exported};
     Mapping::undo();
   }
-
-  ~Import() override { close(descriptor_); }
 
   void make() override {
     CUmemGenericAllocationHandle imported = 0;
     // NOLINTNEXTLINE(performance-no-int-to-ptr): the call takes a descriptor so.
-    import_(&imported, reinterpret_cast<void*>(static_cast<std::intptr_t>(descriptor_)), shared_as);
+    import_(&imported, reinterpret_cast<void*>(descriptor_.handle()), shared_as);
     hold(imported);
   }
 
@@ -106,7 +105,7 @@ class Import final : public Mapping {
 
   DriverFunction<decltype(cuMemImportFromShareableHandle)> import_{
       "cuMemImportFromShareableHandle"};
-  int descriptor_ = -1;
+  os::File descriptor_;
 };
 
 }  // namespace

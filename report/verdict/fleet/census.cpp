@@ -59,7 +59,7 @@ void Census::add(Run run, const std::string& file) {
     return;
   }
   // A test that crashed before it named any node.
-  const std::string stem = std::filesystem::path{file}.stem();
+  const std::string stem = std::filesystem::path{file}.stem().string();
   if (run.host.name == stem && run.results.size() == 1 && is_failure(run.results[0].status) &&
       run.devices[0].name == unnamed_device) {
     index.left_out.unreadable.push_back({file, file + ": " + run.results[0].reason});

@@ -76,7 +76,7 @@ void check_files(const Census& census, const Hosts& expected, std::vector<Proble
   for (const auto& [host, node] : census.nodes) patterns.insert(without_digits(host));
   Hosts traced;
   for (const UnreadableFile& note : census.index.left_out.unreadable) {
-    const std::string stem = std::filesystem::path{note.file}.stem();
+    const std::string stem = std::filesystem::path{note.file}.stem().string();
     const bool names_node =
         expected.empty() ? patterns.contains(without_digits(stem)) : expected.contains(stem);
     const std::string host = names_node && !census.nodes.contains(stem) ? stem : "";

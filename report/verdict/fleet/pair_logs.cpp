@@ -90,7 +90,7 @@ HostFinder::HostFinder(const Hosts& known) {
 }
 
 Hosts HostFinder::hosts_in(const std::string& file) const {
-  const std::string stem = std::filesystem::path{file}.stem();
+  const std::string stem = std::filesystem::path{file}.stem().string();
   std::vector<std::size_t> word_ends;
   for (std::size_t i = 0; i <= stem.size(); ++i) {
     if (std::isalnum(static_cast<unsigned char>(stem[i])) == 0) word_ends.push_back(i);

@@ -1,8 +1,8 @@
 // Every benchmark, through the real back end and the real kernels.
 
-#include "backends/cuda/loaded_kernel.hpp"
 #include "tests/backends/cuda/run_cases.hpp"
 #include "tests/backends/cuda/standin_test.hpp"
+#include "tests/support/cuda/host_kernels.hpp"
 
 namespace gpubench {
 namespace {
@@ -63,7 +63,7 @@ TEST_F(CudaCatalogue, LaunchesEveryCompiledKernel) {
     standin::machine().model.capability = capability;
     run_on_standin(plan_on_standin("compute.tensor", {}));
   }
-  for (const kernels::CompiledKernel& kernel : cuda::compiled_kernels()) {
+  for (const standin::HostKernel& kernel : standin::host_kernels()) {
     EXPECT_TRUE(standin::machine().launched.contains(kernel.function)) << kernel.name;
   }
 }

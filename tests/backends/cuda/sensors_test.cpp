@@ -76,9 +76,22 @@ TEST_F(CudaSensors, ReadTheCardThatCudaMeans) {
                               .pcie_replays_at_start = 0,
                               .remapped_rows = 0,
                               .row_remap_pending = false,
-                              .row_remap_failed = false};
+                              .row_remap_failed = false,
+                              .nvlink_errors = 0,
+                              .recovery = Recovery::none};
     EXPECT_EQ(conditions_of(ordinal), expected);
   }
+}
+
+TEST_F(CudaSensors, CountHowFarNvlinkErrorsRiseAndPassOnTheDriversAdvice) {
+  standin::machine().nvlink_errors = 2;
+  Conditions seen = load_driver()->describe(0).conditions;
+  standin::machine().nvlink_errors = 6;
+  standin::machine().recovery_action = 2;
+  seen.absorb(conditions_of(0));
+  EXPECT_EQ(seen.nvlink_errors_at_start, 18) << "three kinds, on each of three links";
+  EXPECT_EQ(seen.nvlink_errors, 54);
+  EXPECT_EQ(seen.recovery, Recovery::reboot);
 }
 
 TEST_F(CudaSensors, ReportEachOfTheirOwnXidsOnce) {

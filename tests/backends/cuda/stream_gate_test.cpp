@@ -1,6 +1,6 @@
-#include "kernels/cuda/compiled.hpp"
 #include "tests/backends/cuda/run_cases.hpp"
 #include "tests/backends/cuda/standin_test.hpp"
+#include "tests/support/cuda/host_kernels.hpp"
 
 namespace gpubench {
 namespace {
@@ -13,7 +13,7 @@ class StreamGateTest : public StandinTest {
   }
 
   static bool gate_was_launched() {
-    return std::ranges::any_of(kernels::common_kernels(), [](const kernels::CompiledKernel& it) {
+    return std::ranges::any_of(standin::host_kernels(), [](const standin::HostKernel& it) {
       return std::string_view{it.name} == "await_release" &&
              standin::machine().launched.contains(it.function);
     });

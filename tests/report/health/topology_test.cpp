@@ -123,7 +123,7 @@ TEST_F(Tree, EarlierXidsAreNotesForTwoHours) {
              "4,3,9000000001,-;nvidia-nvswitch0: SXid (PCI:0000:05:00.0): 12028, Non-fatal\n");
   const Outcome outcome = topology("--json");
   EXPECT_EQ(outcome.exit, 0);
-  EXPECT_THAT(outcome.out, HasSubstr("has Xid 79 on 0000:23:00.0 and SXid 12028 on 0000:05:00.0."));
+  EXPECT_THAT(outcome.out, HasSubstr("has Xid 79 on 0000:23:00.0, SXid 12028 on 0000:05:00.0."));
 }
 
 TEST_F(Tree, ASettingIsANoteUntilItExplainsASlowFigure) {

@@ -11,6 +11,7 @@
 
 #include "core/protocol.hpp"
 #include "core/system.hpp"
+#include "os/linux/native.hpp"
 #include "suites/gemm/device_projection.hpp"
 #include "suites/harness/catalogue.hpp"
 #include "suites/harness/parallel.hpp"
@@ -119,7 +120,7 @@ int nanosleep(const timespec* time, timespec* /*left*/) {
 ssize_t __real_write(int descriptor, const void* bytes, std::size_t count);
 ssize_t __wrap_write(int descriptor, const void* bytes, std::size_t count) {
   using namespace gpubench;
-  if (descriptor == record_descriptor) {
+  if (descriptor == os::line_descriptor) {
     counting::log(decode_record({static_cast<const char*>(bytes), count}));
   }
   return __real_write(descriptor, bytes, count);

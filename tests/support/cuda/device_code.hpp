@@ -22,7 +22,6 @@ using std::erf, std::exp, std::log, std::pow, std::sqrt,
 #define __global__ static
 #define __shared__ static
 #define __launch_bounds__(...)
-#define __CUDA_ARCH_LIST__ 600, 700, 750, 800, 890, 900
 
 #define threadIdx (gpubench::standin::position.thread)
 #define blockIdx (gpubench::standin::position.block)

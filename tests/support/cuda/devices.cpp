@@ -44,6 +44,7 @@ int attribute_of(cudaDeviceAttr attribute, int device) {
     case cudaDevAttrClockRate: return 1'500'000;
     case cudaDevAttrPciDomainId: return 0xfade;  // So that sysfs has no such device.
     case cudaDevAttrPciBusId: return 0x17 + gpu.card;
+    case cudaDevAttrTccDriver: return 0;
     case cudaDevAttrKernelExecTimeout: return model.has_watchdog ? 1 : 0;
     case cudaDevAttrHostNumaId:
       require(machine().driver_version >= 12020, cudaErrorInvalidValue);

@@ -3,9 +3,12 @@
 #include <cuda.h>
 #include <fcntl.h>
 
+#include <algorithm>
 #include <cstring>
 #include <sstream>
 
+#include "kernels/cuda/table.hpp"
+#include "tests/support/cuda/host_kernels.hpp"
 #include "tests/support/cuda/runtime.hpp"
 
 namespace gpubench::standin {
@@ -141,7 +144,7 @@ CUresult unmap_memory(CUdeviceptr start, std::size_t /*bytes*/) {
 CUresult export_memory(void* descriptor, CUmemGenericAllocationHandle handle,
                        CUmemAllocationHandleType /*type*/, unsigned long long /*flags*/) {
   return driver_call("cuMemExportToShareableHandle", [&] {
-    const int opened = open("/dev/null", O_RDONLY | O_CLOEXEC);
+    const int opened = open("/dev/null", O_RDONLY);
     exports[opened] = physicals.at(word_at(handle));
     *static_cast<int*>(descriptor) = opened;
   });
@@ -187,8 +190,58 @@ CUresult destroy_linker(CUlinkState state) {
   return CUDA_SUCCESS;
 }
 
+constexpr std::string_view fatbin_mark = "\x50\xED\x55\xBA";
+
+/// A function of a fatbin, which belongs to the device that this was loaded on.
+struct Function {
+  const HostKernel* kernel;
+  int device;
+};
+std::map<std::pair<CUmodule, std::string>, Function> functions;
+
+const Function* function_at(CUfunction handle) {
+  for (const auto& [key, function] : functions) {
+    if (static_cast<const void*>(&function) == handle) return &function;
+  }
+  return nullptr;
+}
+
+/// Held against the table that the program was built with.
+const HostKernel& kernel_of(std::string_view symbol) {
+  const auto& table = kernels::compiled_kernels();
+  const auto row = std::ranges::find(table, symbol, &kernels::CompiledKernel::symbol);
+  require(row != table.end(), cudaErrorSymbolNotFound);
+  const auto kernel = std::ranges::find(host_kernels(), row->name, &HostKernel::name);
+  require(kernel != host_kernels().end() && kernel->argument_sizes == row->argument_sizes &&
+              kernel->counted == row->counted,
+          cudaErrorInvalidDeviceFunction);
+  return *kernel;
+}
+
+CUresult get_function_attribute(int* value, CUfunction_attribute /*which*/, CUfunction /*of*/) {
+  *value = machine().model.block_threads;
+  return CUDA_SUCCESS;
+}
+
+CUresult set_function_attribute(CUfunction function, CUfunction_attribute which, int value) {
+  return static_cast<CUresult>(cudaFuncSetAttribute(function_at(function)->kernel->function,
+                                                    static_cast<cudaFuncAttribute>(which), value));
+}
+
+CUresult count_blocks(int* blocks, CUfunction function, int threads, std::size_t shared) {
+  return static_cast<CUresult>(cudaOccupancyMaxActiveBlocksPerMultiprocessor(
+      blocks, function_at(function)->kernel->function, threads, shared));
+}
+
 CUresult load_module(CUmodule* module, const void* image) {
   const std::string text{static_cast<const char*>(image)};
+  if (text.starts_with(fatbin_mark)) {
+    return driver_call("fatbin", [&] {
+      require(machine().image_error == cudaSuccess, machine().image_error);
+      modules.make(module, std::string{fatbin_mark});
+      modules.at(*module) += static_cast<char>(runtime().current_device);
+    });
+  }
   const bool is_ptx = !text.starts_with(compiled_mark);
   // As the driver's cache does, it compiles each text once.
   if (is_ptx && machine().compiled_ptx.insert(text).second) delay_if_slow("compiler");
@@ -197,6 +250,11 @@ CUresult load_module(CUmodule* module, const void* image) {
 
 CUresult get_function(CUfunction* function, CUmodule module, const char* name) {
   return driver_call("cuModuleGetFunction", [&] {
+    if (modules.at(module).starts_with(fatbin_mark)) {
+      const Function found{&kernel_of(name), modules.at(module).back()};
+      *function = reinterpret_cast<CUfunction>(&(functions[{module, name}] = found));
+      return;
+    }
     require(modules.at(module).find(std::string{".entry "} + name) != std::string::npos,
             cudaErrorSymbolNotFound);
     *function = reinterpret_cast<CUfunction>(module);
@@ -205,6 +263,7 @@ CUresult get_function(CUfunction* function, CUmodule module, const char* name) {
 
 CUresult unload_module(CUmodule module) {
   modules.destroy(module);
+  std::erase_if(functions, [&](const auto& it) { return it.first.first == module; });
   return CUDA_SUCCESS;
 }
 
@@ -224,10 +283,15 @@ std::uint32_t interpret(const std::string& ptx, std::uint32_t x) {
   return x;
 }
 
-CUresult launch_function(CUfunction function, unsigned /*grid_x*/, unsigned /*grid_y*/,
-                         unsigned /*grid_z*/, unsigned /*block_x*/, unsigned /*block_y*/,
-                         unsigned /*block_z*/, unsigned /*shared*/, CUstream stream,
-                         void** arguments, void** /*extra*/) {
+CUresult launch_function(CUfunction function, unsigned blocks, unsigned /*grid_y*/,
+                         unsigned /*grid_z*/, unsigned threads, unsigned /*block_y*/,
+                         unsigned /*block_z*/, unsigned shared, CUstream stream, void** arguments,
+                         void** /*extra*/) {
+  if (const Function* loaded = function_at(function)) {
+    if (loaded->device != runtime().current_device) return CUDA_ERROR_INVALID_HANDLE;
+    return static_cast<CUresult>(
+        loaded->kernel->launch(blocks, threads, arguments, shared, stream));
+  }
   return driver_call("cuLaunchKernel", [&] {
     auto* word = *static_cast<std::uint32_t**>(arguments[0]);
     enqueue(stream, [word, ptx = modules.at(function), device = device_of(stream)] {
@@ -260,6 +324,9 @@ void* entry_point(const std::string& name) {
       {"cuModuleLoadData", erased(load_module)},
       {"cuModuleGetFunction", erased(get_function)},
       {"cuModuleUnload", erased(unload_module)},
+      {"cuFuncGetAttribute", erased(get_function_attribute)},
+      {"cuFuncSetAttribute", erased(set_function_attribute)},
+      {"cuOccupancyMaxActiveBlocksPerMultiprocessor", erased(count_blocks)},
       {"cuLaunchKernel", erased(launch_function)},
   };
   return all.contains(name) ? all.at(name) : nullptr;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <climits>
 
+#include "tests/support/cuda/host_kernels.hpp"
 #include "tests/support/cuda/runtime.hpp"
 #include "tests/support/cuda/threads.hpp"
 
@@ -22,6 +23,16 @@ int& dynamic_shared_limit(const void* kernel) {
 }
 
 }  // namespace
+
+const std::vector<HostKernel>& host_kernels() {
+  static const KernelList all = [] {
+    KernelList joined = kernels::common_kernels();
+    std::ranges::copy(kernels::wgmma_kernels(), std::back_inserter(joined));
+    std::ranges::copy(kernels::tcgen05_kernels(), std::back_inserter(joined));
+    return joined;
+  }();
+  return all;
+}
 
 cudaError_t submit(const Launch& launch, cudaStream_t stream) {
   if (launch.grid.y * launch.grid.z * launch.block.y * launch.block.z != 1) {
@@ -50,14 +61,6 @@ cudaError_t submit(const Launch& launch, cudaStream_t stream) {
 }  // namespace gpubench::standin
 
 using namespace gpubench::standin;
-
-cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* kernel) {
-  return runtime_call([&] {
-    load_image(kernel);
-    *attributes = {.maxThreadsPerBlock = machine().model.block_threads,
-                   .maxDynamicSharedSizeBytes = dynamic_shared_limit(kernel)};
-  });
-}
 
 cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute, int value) {
   if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) {

@@ -10,8 +10,8 @@ namespace gpubench {
 class SharedLibrary {
  public:
   static std::optional<SharedLibrary> open(const std::string& name_or_path);
-  /// The program, with everything that it is linked to.
-  static SharedLibrary already_loaded();
+  /// The one that the program is linked to, or whatever stands in front of it.
+  static SharedLibrary opencl_loader();
 
   /// Null when the library has no such function.
   template <typename Function>

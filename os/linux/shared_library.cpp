@@ -1,4 +1,4 @@
-#include "backends/host/shared_library.hpp"
+#include "os/shared_library.hpp"
 
 #include <dlfcn.h>
 #include <link.h>
@@ -12,7 +12,7 @@ std::optional<SharedLibrary> SharedLibrary::open(const std::string& name_or_path
   return handle == nullptr ? std::nullopt : std::optional{SharedLibrary{handle}};
 }
 
-SharedLibrary SharedLibrary::already_loaded() { return SharedLibrary{RTLD_DEFAULT}; }
+SharedLibrary SharedLibrary::opencl_loader() { return SharedLibrary{RTLD_DEFAULT}; }
 
 void* SharedLibrary::symbol(const char* name) const { return dlsym(handle_, name); }
 

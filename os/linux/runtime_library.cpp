@@ -1,9 +1,9 @@
-#include "cli/setup/runtime_library.hpp"
+#include "os/linux/runtime_library.hpp"
 
 #include <spawn.h>
-#include <sys/mman.h>
 #include <sys/wait.h>
 
+#include <unistd.h>
 #include <algorithm>
 #include <array>
 #include <cerrno>
@@ -11,8 +11,8 @@
 #include <filesystem>
 #include <fstream>
 
-#include "cli/descriptor.hpp"
 #include "core/text.hpp"
+#include "os/linux/native.hpp"
 
 namespace gpubench {
 namespace {
@@ -21,16 +21,15 @@ namespace {
 /// Only it knows its whole search, through the variables, its cache and its built-in folders.
 std::string dynamic_linker_listing(std::string program, std::vector<std::string> variables) {
   variables.emplace_back("LD_TRACE_LOADED_OBJECTS=1");
-  std::vector<char*> pointers(variables.size() + 1);
-  std::ranges::transform(variables, pointers.begin(), [](std::string& it) { return it.data(); });
+  const std::vector<char*> pointers = os::pointers_to(variables);
   const std::array<char*, 2> arguments{program.data(), nullptr};
 
-  const Descriptor listing{memfd_create("libraries", MFD_CLOEXEC)};
+  const os::File listing = os::File::scratch();
   posix_spawn_file_actions_t actions{};
   posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, listing.get(), STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, os::descriptor_of(listing), STDOUT_FILENO);
   // It complains of a runtime that is too old, which is just what we are about to mend.
-  posix_spawn_file_actions_adddup2(&actions, listing.get(), STDERR_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, os::descriptor_of(listing), STDERR_FILENO);
   pid_t pid = 0;
   if (posix_spawn(&pid, program.c_str(), &actions, nullptr, arguments.data(), pointers.data()) ==
       0) {
@@ -38,10 +37,7 @@ std::string dynamic_linker_listing(std::string program, std::vector<std::string>
     }
   }
   posix_spawn_file_actions_destroy(&actions);
-
-  std::string text(static_cast<std::size_t>(std::max<off_t>(lseek(listing.get(), 0, SEEK_END), 0)),
-                   ' ');
-  return pread(listing.get(), text.data(), text.size(), 0) > 0 ? text : "";
+  return listing.contents();
 }
 
 /// The path in a line such as "libstdc++.so.6 => /lib64/libstdc++.so.6 (0x7f3a5c000000)".

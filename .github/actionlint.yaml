@@ -1,0 +1,3 @@
+# The label in configs/ci/github-actions.yml.
+self-hosted-runner:
+  labels: [gpu]

@@ -1,0 +1,23 @@
+# All that differs between operating systems. Each header has one implementation for each of them.
+string(TOLOWER ${CMAKE_SYSTEM_NAME} system)
+set(sources child.cpp files.cpp machine.cpp memory.cpp process.cpp shared_library.cpp)
+list(TRANSFORM sources PREPEND ${system}/)
+gpubench_library(os ${sources})
+target_link_libraries(os PUBLIC core)
+
+if(WIN32)
+  target_link_libraries(os PRIVATE bcrypt cfgmgr32 powrprof)
+  target_compile_definitions(os PRIVATE NOMINMAX _WIN32_WINNT=0x0A00)
+  # Makes UTF-8 the code page of arguments, variables and file names.
+  enable_language(RC)
+  add_library(manifest OBJECT windows/manifest.rc)
+  target_link_libraries(os INTERFACE $<TARGET_OBJECTS:manifest>)
+  add_dependencies(os manifest)
+else()
+  find_library(MD_LIBRARY md REQUIRED)
+  find_path(MD_INCLUDE_DIR sha2.h REQUIRED)
+  find_library(NUMA_LIBRARY numa REQUIRED)
+  target_sources(os PRIVATE linux/runtime_library.cpp)
+  target_include_directories(os SYSTEM PRIVATE ${MD_INCLUDE_DIR})
+  target_link_libraries(os PRIVATE ${MD_LIBRARY} ${NUMA_LIBRARY} ${CMAKE_DL_LIBS})
+endif()
