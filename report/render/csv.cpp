@@ -3,8 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
+
 #include "core/text.hpp"
+#include "report/read/lines.hpp"
+#include "report/read/result_cells.hpp"
 #include "report/verdict/health/assessment.hpp"
 
 namespace gpubench {
@@ -12,7 +16,7 @@ namespace gpubench {
 namespace {
 
 /// Columns are only ever added, at the end. Version 1 ended with `complete`, and version 2 with
-/// `csv_version`.
+/// `csv_version`. The parameters' columns come before the last, so that a cut-off row shows.
 constexpr int csv_version = 3;
 
 /// The `details` that a verdict may rest on. Each has a column of its name.
@@ -83,6 +87,33 @@ std::string csv_row(const Run& run, const Result& result) {
   return join(cells, ",");
 }
 
+/// The heading of each parameter's column, by its name. These columns are for plotting: readers
+/// take `params`, which is also the only place for those beyond the limit.
+std::map<std::string, std::string> parameter_columns(std::span<const Run> runs) {
+  constexpr std::size_t most_columns = 100;
+  std::map<std::string, std::string> columns;
+  for (const Run& run : runs) {
+    for (const Result& result : run.results) {
+      for (const auto& [name, value] : result.params) {
+        if (columns.size() < most_columns) columns.try_emplace(name);
+      }
+    }
+  }
+  const std::vector<std::string> fixed = all_names<imports::Column>();
+  std::set<std::string> taken{fixed.begin(), fixed.end()};
+  taken.insert({"", "samples"});  // The latter marks nvbench's CSV.
+  for (auto& [name, heading] : columns) {
+    heading = name;
+    while (!taken.insert(imports::slug(heading)).second) heading.insert(0, "param_");
+  }
+  return columns;
+}
+
+std::string parameter_cell(const Fields& params, const std::string& name) {
+  // A negative number is no formula, and must stay a number.
+  return params.number(name) ? params.text(name) : text_cell(params.text(name));
+}
+
 }  // namespace
 
 std::string text_cell(std::string_view raw) {
@@ -111,16 +142,22 @@ std::string render_csv(std::span<const Run> runs) {
       "host,device,device_name,kind,emulated,driver,benchmark,params,method,headline,status,value,"
       "low,high,unit,better,limit,reason,sweep,source,caveat,limit_basis,backend,runtime,uuid,pci,"
       "unmapped,complete,time,xids,ecc_corrected,ecc_uncorrected," +
-      join(kept_details, ",") + ",csv_version,problems,gaps,verdict\n";
+      join(kept_details, ",") + ",csv_version,problems,gaps";
+  const std::map<std::string, std::string> parameters = parameter_columns(runs);
+  for (const auto& [name, heading] : parameters) csv += "," + text_cell(heading);
+  csv += ",verdict\n";
   for (const Run& run : runs) {
     const health::Assessment verdict = health::assess(run);
     std::set<std::string> with_rows;
     for (const Result& result : run.results) with_rows.insert(result.device);
     for (const Result& result : run.results) {
-      csv +=
-          fmt::format("{},{},{},{}\n", csv_row(run, result),
-                      ids_cell(verdict.problems, result.device, with_rows),
-                      ids_cell(verdict.gaps, result.device, with_rows), name_of(verdict.outcome()));
+      csv += fmt::format("{},{},{}", csv_row(run, result),
+                         ids_cell(verdict.problems, result.device, with_rows),
+                         ids_cell(verdict.gaps, result.device, with_rows));
+      for (const auto& [name, heading] : parameters) {
+        csv += "," + parameter_cell(result.params, name);
+      }
+      csv += "," + name_of(verdict.outcome()) + "\n";
     }
   }
   return csv;

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 
 #include "core/json/mapping.hpp"
 #include "core/statistics.hpp"
+#include "core/text.hpp"
 #include "core/timestamp.hpp"
 #include "report/read/device_kind.hpp"
 #include "report/read/quantity.hpp"
@@ -22,7 +24,7 @@ struct GbenchEntry {
   std::string aggregate;  ///< Such as "median". Empty for a repetition.
   Status status = Status::ok;
   std::string reason;
-  std::map<std::string, double> figures;  ///< The counters in cycles, and under "" the time in ns.
+  std::map<std::string, double> figures;  ///< The counters, and under "" the time in ns.
   int other_counters = 0;
 };
 
@@ -32,6 +34,30 @@ bool is_gbench_counter(const std::string& key, const json::Json& value) {
                              "threads",      "iterations",
                              "real_time",    "cpu_time"};
   return value.is_number() && std::ranges::count(fixed, key) == 0;
+}
+
+struct CounterKind {
+  Scale scale;
+  Better better = Better::higher;
+  std::string caveat;
+};
+
+/// The file does not say which counters are rates, so their names must.
+std::optional<CounterKind> counter_kind(const std::string& name) {
+  const std::string lowered = lower_case(name);
+  if (lowered.ends_with("cycles")) return CounterKind{{Unit::cycles}, Better::lower};
+  if (name == "bytes_per_second") return CounterKind{{Unit::gigabytes, 1e-9}};
+  if (name == "items_per_second") return CounterKind{{Unit::gigaops, 1e-9}};
+  const std::string rate = replace_all(name, "_per_second", "/s");
+  // "FLOPs" and a bare "flops" are as often counts.
+  const bool is_flops =
+      name.ends_with("FLOPS") || name.ends_with("gflops") || name.ends_with("tflops");
+  if ((!rate.ends_with("/s") && !is_flops) || may_mean_bits(rate)) return std::nullopt;
+  const std::string caveat = "its unit is read from the counter's name";
+  const std::optional<Scale> scale = parse_unit(rate.substr(rate.find_last_of("_ ") + 1));
+  if (scale) return CounterKind{*scale, Better::higher, caveat};
+  // More misses a second are no gain.
+  return CounterKind{{Unit::gigaops, 1e-9}, Better::neither, caveat};
 }
 
 /// Before version 1.5, only the end of its name marks a statistic.
@@ -73,8 +99,8 @@ GbenchEntry read_gbench_entry(const json::Json& object, const json::Path& path) 
   entry.figures[""] *= scale.value_or(Scale{}).factor;
   for (const auto& item : object.items()) {
     if (!is_gbench_counter(item.key(), item.value())) continue;
-    if (lower_case(item.key()).ends_with("cycles")) {
-      entry.figures[item.key()] = item.value().get<double>();
+    if (const std::optional<CounterKind> kind = counter_kind(item.key())) {
+      entry.figures[item.key()] = kind->scale.factor * item.value().get<double>();
     } else {
       ++entry.other_counters;
     }
@@ -122,12 +148,20 @@ void add_gbench_benchmark(const std::vector<GbenchEntry>& entries, const std::st
   }
   for (const auto& [counter, repetitions] : by_counter) {
     Result result = common;
-    if (!counter.empty()) {
+    const std::optional<CounterKind> kind = counter_kind(counter);
+    if (kind) {
       result.params.set("counter", own_param_name(counter));
-      result.unit = Unit::cycles;
+      result.unit = kind->scale.unit;
+      result.better = kind->better;
+      result.caveat = kind->caveat;
     }
     set_rounds(result, repetitions);
-    collector.add(std::move(result));
+    // A rate of zero is a counter that was not used, and no failure of the benchmark.
+    if (kind && result.unit != Unit::cycles && result.status != Status::ok) {
+      collector.count_unmapped();
+    } else {
+      collector.add(std::move(result));
+    }
   }
 }
 

@@ -3,10 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <limits>
+#include <cstdint>
+#include <map>
 
 #include "core/text.hpp"
+#include "report/render/fleet/fault_list.hpp"
 #include "report/render/fleet/network_document.hpp"
+#include "report/render/fleet/node_map.hpp"
 #include "report/render/fleet/render.hpp"
 #include "report/render/fleet/tables.hpp"
 #include "report/render/verdict.hpp"
@@ -14,13 +17,16 @@
 namespace gpubench::fleet {
 namespace {
 
+/// A page folds the figures of smaller groups of cards.
+constexpr std::size_t most_open_groups = 2;
+
 class DocumentWriter {
  public:
   DocumentWriter(const Review& review, bool brief, Format format)
       : review_{review},
         format_{format},
         brief_{brief},
-        rows_{brief ? 12 : std::numeric_limits<std::size_t>::max()} {}
+        rows_{format == Format::table && !brief ? SIZE_MAX : 12} {}
 
   doc::Document write() {
     document_.title = review_.rollout ? "gpubench: a roll-out" : "gpubench: a fleet";
@@ -48,12 +54,17 @@ class DocumentWriter {
             doc::Paragraph{"The likely cause: " + it.cause + " " + it.next_step, doc::Tone::bad});
       }
     }
+    if (format_ == Format::html && !review_.groups.empty()) document_.add(node_map(review_));
+    if (format_ == Format::html && !review_.network.pairs.empty()) {
+      document_.add(network_matrix(review_.network));
+    }
     add_faults();
     add_gaps();
-    if (!review_.network.pairs.empty()) add_network(document_, review_.network, rows_, format_);
+    if (!review_.network.pairs.empty())
+      add_network(document_, review_.network, brief_, rows_, format_);
     if (review_.rollout) add_rollout(*review_.rollout);
     for (std::size_t i = 0; i < review_.groups.size(); ++i) {
-      add_group(review_.groups[i], review_.differences[i]);
+      add_group(review_.groups[i], review_.differences[i], i < most_open_groups);
     }
     add_notes();
     add_files();
@@ -61,60 +72,18 @@ class DocumentWriter {
   }
 
  private:
-  /// For reading, and so with every name.
-  std::string hosts_text(const Hosts& hosts) const {
-    std::vector<std::string> words{compress_hostlist(hosts)};
-    std::erase(words, "");
-    for (const std::string& host : hosts) {
-      if (!is_plain_name(host)) words.push_back('"' + host + '"');
-    }
-    std::string text = join(words, ",");
-    if (brief_ && text.size() > 200) text = text.substr(0, text.rfind(',', 200)) + ",...";
-    return hosts.size() == 1 ? text : fmt::format("{} ({} nodes)", text, hosts.size());
-  }
-
-  void add_list(doc::List list) {
-    const std::size_t all = list.items.size();
-    if (all == 0) return;
-    list.items.resize(std::min(all, rows_));
-    document_.add(std::move(list));
-    add_rest(document_, all, rows_);
-  }
+  std::string hosts_text(const Hosts& hosts) const { return fleet::hosts_text(hosts, brief_); }
+  void add_list(doc::List list) { add_items(document_, std::move(list), brief_, rows_); }
 
   void add_faults() {
-    if (std::ranges::count(review_.problems, whole_fleet, &Problem::id) ==
-        std::ssize(review_.problems)) {
-      return;
-    }
+    doc::List faults = fault_list(review_, brief_);
+    if (faults.items.empty()) return;
     document_.add(doc::Heading{"Bad nodes"});
-    for (const std::string& name : all_names<Category>()) {
-      doc::List list;
-      Hosts missing;
-      for (const Problem& fault : review_.problems) {
-        if (fault.id == whole_fleet || name_of(category_of(fault)) != name) continue;
-        if (category_of(fault) == Category::missing) {
-          missing.insert(fault.host);
-        } else {
-          list.items.push_back({fault_text(fault), doc::Tone::bad});
-        }
-      }
-      if (!missing.empty()) {
-        list.items.push_back({"Never reported: " + hosts_text(missing), doc::Tone::bad});
-      }
-      add_list(std::move(list));
+    add_list(std::move(faults));
+    if (const doc::List cards = slow_card_list(review_); !brief_ && !cards.items.empty()) {
+      document_.add_folded("The worst figure of each of these slow cards", {.blocks = {cards}});
     }
     add_drain_command();
-  }
-
-  static std::string fault_text(const Problem& fault) {
-    if (fault.host.empty()) return fault.seen;
-    const Category category = category_of(fault);
-    const bool names_itself = category == Category::lost || category == Category::few_cards ||
-                              category == Category::network;
-    return fmt::format("{}{}{}: {}", fault.host,
-                       fault.devices.empty() ? "" : " " + some_of(fault.devices),
-                       names_itself ? "" : " " + name_of(category),
-                       category == Category::network ? fault.text() : fault.description());
   }
 
   void add_gaps() {
@@ -174,10 +143,10 @@ class DocumentWriter {
     }
     document_.add(
         doc::Paragraph{text, rollout.incomparable > 0 ? doc::Tone::warning : doc::Tone::plain});
-    add_shifts(document_, rollout, rows_);
+    add_shifts(document_, rollout, brief_, rows_);
   }
 
-  void add_group(const Group& group, const std::vector<Difference>& differences) {
+  void add_group(const Group& group, const std::vector<Difference>& differences, bool is_open) {
     // The roll-out's table has the same figures.
     const bool has_table = !(brief_ && review_.rollout);
     if (!has_table && differences.empty()) return;
@@ -189,7 +158,9 @@ class DocumentWriter {
                             doc::Tone::warning});
     }
     add_list(std::move(list));
-    if (has_table) add_headlines(document_, group, rows_);
+    const bool is_folded = format_ != Format::table && (!is_open || review_.rollout);
+    if (format_ == Format::html) add_distributions(document_, group, is_open ? 4 : 0);
+    if (has_table) add_headlines(document_, group, brief_, is_folded ? 0 : rows_);
   }
 
   void add_files() {

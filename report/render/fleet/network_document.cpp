@@ -24,17 +24,10 @@ struct NodeMatrix {
 
   /// Too many nodes are cut down to those of the worst pairs.
   NodeMatrix(const Network& network, std::size_t most) {
-    Hosts shown;
-    const auto show = [&](const Hosts& more) {
-      for (const std::string& host : more) {
-        if (shown.size() < most) shown.insert(host);
-      }
-    };
-    show(network.blamed);
-    for (const NodePair* pair : network.bad_pairs()) show(pair->hosts);
-    show(network.hosts);
-    hosts.assign(shown.begin(), shown.end());
-    std::ranges::stable_sort(hosts, {}, &std::string::size);
+    std::vector<Hosts> by_interest{network.blamed};
+    for (const NodePair* pair : network.bad_pairs()) by_interest.push_back(pair->hosts);
+    by_interest.push_back(network.hosts);
+    hosts = hosts_to_show(by_interest, most);
     if (hosts.size() < network.hosts.size()) {
       remark = fmt::format(" It shows {} of {} nodes, the bad ones among them.", hosts.size(),
                            network.hosts.size());
@@ -88,46 +81,16 @@ void add_text_matrix(doc::Document& document, const Network& network) {
       matrix.remark});
 }
 
-void add_drawn_matrix(doc::Document& document, const Network& network) {
-  const NodeMatrix matrix{network, most_nodes_on_a_page};
-  html::Matrix drawn{
-      .title = network.has_rails() ? "Bandwidth between nodes" : "Bus bandwidth between nodes",
-      .rows = matrix.hosts,
-      .columns = matrix.column_names(),
-      .is_wide = true};
-  for (const auto& [place, pair] : matrix.cells) {
-    const std::string rate = format_number(pair->rate.value_or(0));
-    const std::string words = pair->state == PairState::failed       ? "fail"
-                              : pair->state == PairState::incomplete ? "?"
-                                                                     : rate;
-    drawn.cells.push_back(
-        {.row = place.first,
-         .column = place.second,
-         .share =
-             1 + std::min(pair->change().value_or(pair->state == PairState::ok ? 0 : -0.7), 0.0),
-         .is_alarm = pair->is_bad(),
-         .words = matrix.hosts.size() <= 24 ? words : "",
-         .tip = pair_text(*pair) + ": " +
-                (pair->reason.empty() ? rate + " GB/s " + pair->log->where() : pair->reason)});
-  }
-  document.add(doc::Chart{drawn.title,
-                          "GB/s in each pair's worst test, at the largest size. Slow and failed "
-                          "pairs are orange, and a blank was not tested." +
-                              matrix.remark,
-                          drawn.markup()});
-}
-
 void add_pair_list(doc::Document& document, const std::string& heading,
-                   const std::vector<const NodePair*>& pairs, std::size_t rows) {
+                   const std::vector<const NodePair*>& pairs, bool brief, std::size_t rows) {
   if (pairs.empty()) return;
   doc::List list;
-  for (const NodePair* pair : std::span{pairs}.first(std::min(pairs.size(), rows))) {
+  for (const NodePair* pair : pairs) {
     list.items.push_back({pair_text(*pair) + ": " + pair->reason,
                           pair->is_bad() ? doc::Tone::bad : doc::Tone::warning});
   }
   document.add(doc::Heading{heading});
-  document.add(list);
-  add_rest(document, pairs.size(), rows);
+  add_items(document, std::move(list), brief, rows);
 }
 
 /// Where to start looking. Empty when no node is in two of the pairs.
@@ -224,20 +187,52 @@ std::string pair_text(const NodePair& pair) {
                                 : compress_hostlist(pair.hosts);
 }
 
-void add_network(doc::Document& document, const Network& network, std::size_t rows, Format format) {
+doc::Chart network_matrix(const Network& network) {
+  const NodeMatrix matrix{network, most_nodes_on_a_page};
+  html::Matrix drawn{
+      .title = network.has_rails() ? "Bandwidth between nodes" : "Bus bandwidth between nodes",
+      .rows = matrix.hosts,
+      .columns = matrix.column_names(),
+      .marked_rows = network.blamed,
+      .is_wide = true};
+  for (const auto& [place, pair] : matrix.cells) {
+    const std::string rate = format_number(pair->rate.value_or(0));
+    const std::string words = pair->state == PairState::failed       ? "fail"
+                              : pair->state == PairState::incomplete ? "?"
+                                                                     : rate;
+    drawn.cells.push_back(
+        {.row = place.first,
+         .column = place.second,
+         .share =
+             1 + std::min(pair->change().value_or(pair->state == PairState::ok ? 0 : -0.7), 0.0),
+         .is_alarm = pair->is_bad(),
+         .words = matrix.hosts.size() <= 24 ? words : "",
+         .tip = pair_text(*pair) + ": " +
+                (pair->reason.empty() ? rate + " GB/s " + pair->log->where() : pair->reason)});
+  }
+  return {drawn.title,
+          "GB/s in each pair's worst test, at the largest size. Slow and failed "
+          "pairs are orange, and a blank was not tested." +
+              matrix.remark,
+          drawn.markup()};
+}
+
+void add_network(doc::Document& document, const Network& network, bool brief, std::size_t rows,
+                 Format format) {
   const std::vector<const NodePair*> bad = network.bad_pairs();
-  add_pair_list(document, "Bad pairs that no one node explains", bad, rows);
+  add_pair_list(document, "Bad pairs that no one node explains", bad, brief, rows);
   if (!bad.empty()) document.add(doc::Paragraph{advice_on_bad_pairs(network)});
-  add_pair_list(document, "Incomplete pairs", network.incomplete_pairs(), rows);
+  add_pair_list(document, "Incomplete pairs", network.incomplete_pairs(), brief, rows);
   if (network.has_rails()) {
     document.add(doc::Heading{"Each rail alone, and the collectives' bus bandwidth"});
     document.add(rail_table(network));
   }
-  document.add(doc::Heading{"Node by node"});
+  const bool is_drawn = format == Format::html;
+  if (!is_drawn) document.add(doc::Heading{"Node by node"});
   if (const std::string usual = usual_rates_text(network); !usual.empty()) {
     document.add(doc::Paragraph{usual});
   }
-  (format == Format::html ? add_drawn_matrix : add_text_matrix)(document, network);
+  if (!is_drawn) add_text_matrix(document, network);
 }
 
 }  // namespace gpubench::fleet

@@ -10,7 +10,7 @@ namespace gpubench::fleet {
 /// The verdict and its reasons, in a sentence or two.
 std::string summary_of(const Review& review);
 
-/// When `brief`, each list and table keeps only its most telling rows.
+/// When `brief`, each list and table keeps only its most telling rows. A page folds the others.
 doc::Document document_of(const Review& review, bool brief, Format format = Format::table);
 
 std::string json_of(const Review& review);

@@ -4,11 +4,15 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <functional>
+#include <map>
 #include <tuple>
+#include <utility>
 
 #include "core/text.hpp"
 #include "report/verdict/fleet/robust.hpp"
+#include "suites/harness/catalogue.hpp"
 
 namespace gpubench::fleet {
 namespace {
@@ -110,16 +114,13 @@ std::vector<doc::Cell> shift_row(const Shift& shift) {
           {.text = name_of(shift.trend), .tone = tones.at(static_cast<std::size_t>(shift.trend))}};
 }
 
-}  // namespace
-
 void add_rest(doc::Document& document, std::size_t all, std::size_t rows) {
   if (all <= rows) return;
   document.add(
       doc::Paragraph{fmt::format("And {} more, which --all shows.", all - rows), Tone::muted});
 }
 
-void add_headlines(doc::Document& document, const Group& group, std::size_t rows) {
-  if (group.headlines.empty()) return;
+doc::Table headline_table(const Group& group, std::size_t rows) {
   const std::size_t drivers = std::min(group.drivers.size(), most_drivers_shown);
   doc::Table table{"l" + std::string(drivers + 2, 'r'), {{"Median on driver"}}};
   for (std::size_t i = 0; i < drivers; ++i) {
@@ -137,12 +138,10 @@ void add_headlines(doc::Document& document, const Group& group, std::size_t rows
     row.push_back({sigma ? fmt::format("{:.1f}%", 100 * *sigma) : "too few"});
     row.push_back({.text = slow > 0 ? std::to_string(slow) : "", .tone = Tone::bad});
   }
-  document.add(std::move(table));
-  add_rest(document, group.headlines.size(), rows);
-  for (const Headline& headline : group.headlines) document.add(distribution_of(group, headline));
+  return table;
 }
 
-void add_shifts(doc::Document& document, const Rollout& rollout, std::size_t rows) {
+void add_shift_tables(doc::Document& document, const Rollout& rollout, std::size_t rows) {
   const auto rank = [](const Shift& it) { return std::pair{it.trend, -std::abs(it.gain)}; };
   const std::vector<const Shift*> shown = most_telling(rollout.shifts, rows, rank);
   for (auto it = shown.begin(); it != shown.end();) {
@@ -155,7 +154,78 @@ void add_shifts(doc::Document& document, const Rollout& rollout, std::size_t row
     document.add(doc::Heading{cohort, 2});
     document.add(std::move(table));
   }
-  add_rest(document, rollout.shifts.size(), rows);
+}
+
+}  // namespace
+
+void add_headlines(doc::Document& document, const Group& group, bool brief, std::size_t rows) {
+  const std::size_t all = group.headlines.size();
+  if (std::min(all, rows) > 0) document.add(headline_table(group, rows));
+  if (brief) add_rest(document, all, rows);
+  if (brief || all <= rows) return;
+  document.add_folded("All " + counted(all, "figure"), {.blocks = {headline_table(group, all)}});
+}
+
+void add_distributions(doc::Document& document, const Group& group, std::size_t rows) {
+  const auto rank = [](const Headline& it) {
+    const Result like{.benchmark = it.what->benchmark, .params = it.what->params, .headline = true};
+    return std::pair{!is_key_figure(like) || !it.source.empty(), rank_of(it)};
+  };
+  std::vector<const Headline*> ranked = most_telling(group.headlines, SIZE_MAX, rank);
+  std::ranges::stable_sort(ranked, {}, [&](const Headline* it) { return rank(*it); });
+  // One benchmark's variants would all tell the same story.
+  std::map<std::string, const Headline*> shown;
+  for (const Headline* it : ranked) {
+    if (shown.size() < rows) shown.try_emplace(it->what->benchmark, it);
+  }
+  doc::Document rest;
+  for (const Headline& it : group.headlines) {
+    const auto first = shown.find(it.what->benchmark);
+    const bool is_open = first != shown.end() && first->second == &it;
+    (is_open ? document : rest).add(distribution_of(group, it));
+  }
+  const std::string summary = "Charts of " + counted(rest.blocks.size(), "more figure");
+  document.add_folded(summary, std::move(rest));
+}
+
+void add_shifts(doc::Document& document, const Rollout& rollout, bool brief, std::size_t rows) {
+  const std::size_t all = rollout.shifts.size();
+  add_shift_tables(document, rollout, rows);
+  if (brief) add_rest(document, all, rows);
+  if (brief || all <= rows) return;
+  doc::Document whole;
+  add_shift_tables(whole, rollout, all);
+  document.add_folded("All " + counted(all, "case"), std::move(whole));
+}
+
+void add_items(doc::Document& document, doc::List list, bool brief, std::size_t rows) {
+  const std::size_t all = list.items.size();
+  if (brief) list.items.resize(std::min(all, rows));
+  document.add_first_items(list, rows, "line");
+  if (brief) add_rest(document, all, rows);
+}
+
+std::vector<std::string> hosts_to_show(const std::vector<Hosts>& by_interest, std::size_t most) {
+  Hosts shown;
+  for (const Hosts& hosts : by_interest) {
+    for (const std::string& host : hosts) {
+      if (shown.size() < most) shown.insert(host);
+    }
+  }
+  std::vector<std::string> ordered{shown.begin(), shown.end()};
+  std::ranges::stable_sort(ordered, {}, &std::string::size);
+  return ordered;
+}
+
+std::string hosts_text(const Hosts& hosts, bool brief) {
+  std::vector<std::string> words{compress_hostlist(hosts)};
+  std::erase(words, "");
+  for (const std::string& host : hosts) {
+    if (!is_plain_name(host)) words.push_back('"' + host + '"');
+  }
+  std::string text = join(words, ",");
+  if (brief && text.size() > 200) text = text.substr(0, text.rfind(',', 200)) + ",...";
+  return hosts.size() == 1 ? text : fmt::format("{} ({} nodes)", text, hosts.size());
 }
 
 }  // namespace gpubench::fleet

@@ -71,10 +71,10 @@ void add_charts(doc::Document& document, std::span<const LabelledDevice> devices
                            drawn.size(), devices.size());
   }
   std::string heading;
-  for (const Benchmark& benchmark : catalogue()) {
-    for (doc::Chart& chart : charts_of(benchmark, drawn, findings_for)) {
-      if (heading != suite_heading(benchmark.name)) {
-        heading = suite_heading(benchmark.name);
+  const auto add = [&](const std::string& section, html::Charts charts) {
+    for (doc::Chart& chart : charts) {
+      if (heading != section) {
+        heading = section;
         document.add(doc::Heading{heading});
         if (!omission.empty()) document.add(doc::Paragraph{omission, doc::Tone::muted});
       }
@@ -83,7 +83,11 @@ void add_charts(doc::Document& document, std::span<const LabelledDevice> devices
       }
       document.add(std::move(chart));
     }
+  };
+  for (const Benchmark& benchmark : catalogue()) {
+    add(suite_heading(benchmark.name), charts_of(benchmark, drawn, findings_for));
   }
+  add("Sweeps", html::own_sweeps(drawn));
 }
 
 }  // namespace gpubench

@@ -17,4 +17,7 @@ Charts unit_map_chart(const DeclaredChart& chart, std::span<const LabelledDevice
 Charts peer_matrices(const DeclaredChart& chart, std::span<const LabelledDevice> devices);
 Charts timelines(const DeclaredChart& chart, std::span<const LabelledDevice> devices);
 
+/// Curves for a user's own benchmarks, where their cases differ in a number.
+Charts own_sweeps(std::span<const LabelledDevice> devices);
+
 }  // namespace gpubench::html

@@ -5,6 +5,11 @@
 #include "core/text.hpp"
 
 namespace gpubench::html {
+namespace {
+
+bool continues_letter(char byte) { return (static_cast<unsigned char>(byte) & 0xC0) == 0x80; }
+
+}  // namespace
 
 std::string escaped(std::string_view text) {
   std::string safe;
@@ -34,12 +39,18 @@ std::string shortened(std::string_view text, std::size_t letters) {
   std::size_t seen = 0;
   std::size_t last = 0;
   for (std::size_t i = 0; i < text.size(); ++i) {
-    const bool continues_letter = (static_cast<unsigned char>(text[i]) & 0xC0) == 0x80;
-    if (continues_letter) continue;
+    if (continues_letter(text[i])) continue;
     if (++seen > letters) return std::string{text.substr(0, last)} + "…";
     last = i;
   }
   return std::string{text};
+}
+
+std::string shortened_at_start(std::string_view text, std::size_t letters) {
+  if (text.size() <= letters) return std::string{text};
+  text.remove_prefix(text.size() - letters + 1);
+  while (!text.empty() && continues_letter(text.front())) text.remove_prefix(1);
+  return "…" + std::string{text};
 }
 
 }  // namespace gpubench::html

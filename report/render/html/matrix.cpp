@@ -11,14 +11,18 @@ namespace gpubench::html {
 
 std::string Matrix::markup() const {
   const double width = 100.0 / static_cast<double>(rows.size());
-  const std::size_t pitch = std::clamp<std::size_t>((is_wide ? 480 : 264) / rows.size(), 16, 72);
+  const std::size_t pitch = is_wide ? std::clamp<std::size_t>(400 / rows.size(), 12, 40)
+                                    : std::clamp<std::size_t>(264 / rows.size(), 16, 72);
+  const std::size_t named_columns_apart = rows.size() > 28 ? 4 : 1;
   const auto left = [&](std::size_t column) { return width * static_cast<double>(column); };
   const auto baseline = [&](std::size_t row) { return row * pitch + pitch / 2 + 4; };
   std::string shapes;
   for (std::size_t i = 0; i < rows.size(); ++i) {
-    shapes += fmt::format(R"(<text x="-8" y="{}" text-anchor="end">{}</text>)"
-                          R"(<text x="{:.1f}%" y="-8" text-anchor="middle">{}</text>)",
-                          baseline(i), escaped(shortened(rows[i], is_wide ? 20 : 9)),
+    shapes += fmt::format(R"(<text{} x="-8" y="{}" text-anchor="end">{}</text>)",
+                          marked_rows.contains(rows[i]) ? strong_text : "", baseline(i),
+                          escaped(shortened_at_start(rows[i], is_wide ? 20 : 9)));
+    if (i % named_columns_apart != 0) continue;
+    shapes += fmt::format(R"(<text x="{:.1f}%" y="-8" text-anchor="middle">{}</text>)",
                           left(i) + width / 2, escaped(shortened(columns.at(i), 3)));
   }
   for (const Cell& cell : cells) {

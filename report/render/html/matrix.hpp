@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,7 @@ struct Matrix {
   std::vector<std::string> rows;
   std::vector<std::string> columns;  ///< As many as rows, and of up to three letters.
   std::vector<Cell> cells;
+  std::set<std::string> marked_rows;  ///< Their names are bold.
   bool is_wide = false;  ///< It has a page's whole width, and so room for a host's name.
 
   std::string markup() const;

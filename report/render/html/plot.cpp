@@ -51,6 +51,8 @@ Frame frame_of(std::string_view classes) {
   if (classes.ends_with("matrix")) return {.top = 22, .left = 64};
   if (classes.ends_with("hosts")) return {.top = 22, .left = 136, .least_width = 640};
   if (classes.ends_with("tree")) return {.top = 8, .least_width = 880};
+  if (classes.ends_with("nodes")) return {.top = 4, .least_width = 880};
+  if (classes.ends_with("sketch")) return {.top = 14, .right = 18, .left = 46};
   if (classes.ends_with("bars")) return {.top = 8, .right = 88, .left = 96};
   return {.top = 28, .right = 18, .bottom = 46, .left = 46};
 }
@@ -82,10 +84,10 @@ void Plot::marker(Point point, std::size_t pen, std::string_view tip) {
                          pen, across(point.x), down(point.y), tooltip(tip));
 }
 
-void Plot::notches(std::span<const double> xs, double y, std::size_t pen) {
+void Plot::notches(std::span<const double> xs, double bottom, double top, std::size_t pen) {
   std::string path;
   for (const double x : xs) {
-    path += fmt::format("M{:.2f},{:.1f}V{:.1f}", across(x), down(y), down(y + 1));
+    path += fmt::format("M{:.2f},{:.1f}V{:.1f}", across(x), down(bottom), down(top));
   }
   lines_ += fmt::format(R"(<path class="p{}" d="{}"/>)", pen, path);
 }

@@ -14,6 +14,9 @@ constexpr std::size_t pen_count = 8;
 constexpr std::size_t alarm_pen = 1;
 constexpr std::size_t neutral_pen = pen_count - 1;
 
+/// The attributes of words in a drawing that name what is wrong.
+constexpr const char* strong_text = R"( class="label" font-weight="bold")";
+
 struct Point {
   double x = 0;
   double y = 0;
@@ -29,8 +32,7 @@ class Plot {
 
   void line(std::span<const Point> points, std::size_t pen, Stroke stroke, std::string_view tip);
   void marker(Point point, std::size_t pen, std::string_view tip);
-  /// A notch in the row from `y` to `y + 1`, at each of `xs`.
-  void notches(std::span<const double> xs, double y, std::size_t pen);
+  void notches(std::span<const double> xs, double bottom, double top, std::size_t pen);
   void box(Point corner, Point opposite, std::size_t pen, std::string_view tip);
   /// Words just above the point.
   void label(Point point, std::string_view text);

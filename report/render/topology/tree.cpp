@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 
-#include <array>
 #include "core/names.hpp"
 #include "core/text.hpp"
 #include "report/findings/analysis.hpp"
@@ -24,6 +24,7 @@ struct TreeNode {
   std::optional<Link> link;
   std::optional<double> measured;
   std::string remark;
+  bool is_down = false;
 
   Limit limit() const {
     return link ? findings::pcie_limit(link->generation, link->width) : Limit{};
@@ -85,7 +86,8 @@ Tree tree_of(const Run& run) {
     add_branch(tree, nic,
                {.name = nic.label() + " " + nic.pci,
                 .link = nic.link,
-                .remark = nic.link_layer + " " + state + (nic.is_rail ? "" : ", no rail")});
+                .remark = nic.link_layer + " " + state + (nic.is_rail ? "" : ", no rail"),
+                .is_down = !nic.is_active()});
   }
   return tree;
 }
@@ -124,28 +126,35 @@ doc::Chart tree_drawn(const Tree& tree) {
       shapes += fmt::format(R"(<path class="branch" d="M{} {}V{}h10"/>)", depth * indent - 14,
                             parents.back() + 8, y);
     }
+    if (depth == 0 && y > pitch) {
+      shapes += fmt::format(R"(<line class="grid" x2="100%" y1="{0}" y2="{0}"/>)", y - pitch / 2);
+    }
     parents.push_back(y);
     const std::string measured = node.measured ? rate_or_nothing(node.measured) + " of " : "";
     std::vector<std::string> words{node.link_text(), node.remark};
     if (node.link) words[0] = measured + rate_or_nothing(node.limit().value) + ", " + words[0];
     std::erase(words, "");
+    const bool is_odd = node.is_degraded() || node.is_down;
     const auto bar = [&](double rate, const char* opacity) {
       return fmt::format(
           R"(<rect class="p{}" x="30%" y="{}" width="{:.1f}%" height="12" rx="2" fill-opacity="{}"/>)",
-          node.is_degraded() ? html::alarm_pen : 0, y - 6, 16 * rate / widest, opacity);
+          is_odd ? html::alarm_pen : 0, y - 6, 16 * rate / widest, opacity);
     };
     if (node.link) shapes += bar(node.limit().value, ".3");
     if (node.measured) shapes += bar(*node.measured, "1");
     shapes += fmt::format(
-        R"(<text class="label" x="{0}" y="{1}">{2}</text><text x="48%" y="{1}">{3}</text>)",
+        R"(<text class="label" x="{0}" y="{1}">{2}</text><text{4} x="48%" y="{1}">{3}</text>)",
         depth * indent, y + 4, html::escaped(html::shortened(node.name, 30)),
-        html::escaped(join(words, "; ")));
+        html::escaped(join(words, "; ")), is_odd ? html::strong_text : "");
     y += pitch;
   }
   const char* title = "The PCIe tree";
+  const bool has_copies =
+      std::ranges::any_of(tree, [](const auto& it) { return it.second.measured.has_value(); });
   return {title,
-          "A pale bar is the limit of the link towards the host, and a dark one the rate of copies "
-          "to the card. A link that trained below what it can do is orange.",
+          fmt::format("A pale bar is the limit of the link towards the host{}. Orange marks a link "
+                      "that trained below what it can do, or a NIC that is down.",
+                      has_copies ? ", and a dark one the rate of copies to the card" : ""),
           html::drawing("plot tree", tree.size() * pitch, title, shapes)};
 }
 

@@ -1,10 +1,12 @@
 #include <gmock/gmock.h>
 
 #include <cmath>
+#include <filesystem>
 
 #include "core/text.hpp"
 #include "report/render/render.hpp"
 #include "report/render/sections.hpp"
+#include "tests/report/html/chromium.hpp"
 #include "tests/report/html/made_up_node.hpp"
 #include "tests/support/scratch_folder.hpp"
 
@@ -15,16 +17,8 @@ namespace {
 class Chromium {
  public:
   explicit Chromium(const test::ScratchFolder& folder) {
-    // Containers have no user namespaces for the sandbox, and little shared memory.
-    const std::string command =
-        "cd " + folder.path().string() +
-        " && cp " GPUBENCH_PROBE
-        " . && HOME=$PWD timeout 300 chromium --headless --no-sandbox "
-        "--disable-gpu --disable-dev-shm-usage --disable-background-networking "
-        "--user-data-dir=profile "
-        "--allow-file-access-from-files --dump-dom \"file://$PWD/probe.html\" >dom 2>log";
-    EXPECT_EQ(std::system(command.c_str()), 0) << folder.read("log");
-    lines_ = split(folder.read("dom"), '\n');
+    std::filesystem::copy_file(GPUBENCH_PROBE, folder.path() / "probe.html");
+    lines_ = split(test::dump_dom(folder), '\n');
   }
 
   /// NaN, which fails every comparison, when the probe said nothing of it.

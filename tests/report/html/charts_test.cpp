@@ -29,8 +29,8 @@ TEST(Charts, OneDeviceGetsEveryChartWithUnitsOnItsAxes) {
   EXPECT_THAT(page.texts("//h4"),
               IsSupersetOf({"Host to device", "Device to host", "Within the device",
                             "Latency and cache levels", "Occupancy: arithmetic", "Divergence",
-                            "Warp timeline", "Block timeline", "GEMM by size", "GEMM by type",
-                            "Roofline", "Sustained GEMM"}));
+                            "Block timeline", "GEMM by size", "GEMM by type", "Roofline",
+                            "Sustained GEMM"}));
   EXPECT_THAT(page.in_chart("Host to device", "text"),
               IsSupersetOf({"Bandwidth, GB/s", "1 MiB", "1 GiB"}));
   EXPECT_THAT(page.in_chart("GEMM by size", "text"), IsSupersetOf({"Rate, TFLOP/s", "1000"}));
@@ -38,7 +38,6 @@ TEST(Charts, OneDeviceGetsEveryChartWithUnitsOnItsAxes) {
               ElementsAre("fp32", "tf32", "fp16", "int8"));
   EXPECT_THAT(page.in_chart("Latency and cache levels", "g[line]/text"),
               ElementsAre("40 MiB, 140 ns", "320 KiB, 17.0 ns"));
-  EXPECT_THAT(page.in_chart("Warp timeline", "rect[title]"), SizeIs(32));
   EXPECT_THAT(page.in_chart("Roofline", "ul[@class='legend']/li"),
               Contains(HasSubstr("roofs: 2897 GB/s, 59.8 TFLOP/s")));
 }
@@ -130,6 +129,40 @@ TEST(Charts, ManyMachinesKeepTheirPensAreCappedAndStaySmall) {
   for (const char* title : {"Divergence", "Latency and cache levels"}) {
     EXPECT_THAT(page.in_chart(title, "li[.='m1 (emulated)']//use/@href"), ElementsAre("#m1"));
   }
+}
+
+TEST(Charts, TheWarpTimelineNamesItsPolicyAndShowsWhoWaits) {
+  const ParsedPage page = page_of(made_up::node(4));
+  const std::string greedy = "Warp timeline: greedy, one warp keeps its turn (cuda:0)";
+  const std::string in_turn = "Warp timeline: round-robin, warps take turns (cuda:1)";
+  EXPECT_THAT(page.texts("//h4[starts-with(., 'Warp')]"), ElementsAre(greedy, in_turn));
+  EXPECT_THAT(page.in_chart(greedy, "rect[title]"), SizeIs(32));
+  EXPECT_GT(page.number(greedy, "rect[title][32]/@x"), 50);
+  EXPECT_LT(page.number(in_turn, "rect[title][32]/@x"), 5);
+  EXPECT_THAT(page.in_chart(greedy, "text[@font-weight='bold']"), ElementsAre("greedy"));
+  EXPECT_THAT(page.in_chart(in_turn, "text[@font-weight='bold']"), ElementsAre("round-robin"));
+  EXPECT_THAT(page.in_chart(greedy, "text"), Contains(HasSubstr("not measured")));
+}
+
+TEST(Charts, OwnBenchmarksAreDrawnAgainstTheArgumentThatVariesMost) {
+  made_up::RunBuilder builder;
+  for (const int threads : {1, 2}) {
+    for (const int size : {64, 1024, 16384}) {
+      const std::string name =
+          "BM_scan<int>/" + std::to_string(size) + "/real_time/threads:" + std::to_string(threads);
+      builder.add(name, {}, size, Unit::nanoseconds);
+      builder.add(name, {{"counter", "bytes_per_second"}}, 10 * threads);
+    }
+  }
+  builder.add("BM_alone/8", {}, 5, Unit::nanoseconds);
+  const ParsedPage page = page_of(builder.run);
+  const std::string rate = "BM_scan<int>/real_time, bytes_per_second";
+  EXPECT_THAT(page.texts("//h4"), ElementsAre("BM_scan<int>/real_time", rate));
+  EXPECT_THAT(page.in_chart(rate, "li"), ElementsAre("threads=1", "threads=2"));
+  EXPECT_THAT(page.in_chart(rate, "text"), IsSupersetOf({"argument 1", "Rate, GB/s"}));
+  EXPECT_EQ(page.number(rate, "use[@class='p1'][2]/@x"), 50);
+  EXPECT_THAT(page.in_chart(rate, "use[@class='p1'][2]/title"),
+              ElementsAre(HasSubstr("20.0 GB/s")));
 }
 
 TEST(Charts, ACpuHasNoWarps) {

@@ -9,21 +9,41 @@ namespace {
 
 using testing::ElementsAre;
 
-TEST(GoogleBenchmark, GivesTheMedianRealTimeAndCountersOfCycles) {
+TEST(GoogleBenchmark, GivesTheMedianRealTimeAndItsCounters) {
   const auto run = imported("google-benchmark.json");
-  EXPECT_THAT(summary(run),
-              ElementsAre("device:0 BM_scan/64 2100", "device:0 BM_scan/64 (load_cycles) 310",
-                          "device:0 BM_sort<int, 4> error", "device:0 BM_fill 3000000",
-                          "device:0 BM_fp8 skipped"));
+  EXPECT_THAT(
+      summary(run),
+      ElementsAre("device:0 BM_scan/64 2100", "device:0 BM_scan/64 (bytes_per_second) 0.032",
+                  "device:0 BM_scan/64 (load_cycles) 310", "device:0 BM_sort<int, 4> error",
+                  "device:0 BM_fill 3000000", "device:0 BM_fp8 skipped"));
   EXPECT_EQ(run.results.at(0).rounds.size(), 3);
-  EXPECT_EQ(run.results.at(1).unit, Unit::cycles);
-  EXPECT_EQ(run.results.at(1).better, Better::lower);
-  EXPECT_EQ(run.results.at(2).reason, "out of memory");
+  EXPECT_EQ(run.results.at(2).unit, Unit::cycles);
+  EXPECT_EQ(run.results.at(2).better, Better::lower);
+  EXPECT_EQ(run.results.at(3).reason, "out of memory");
   EXPECT_EQ(run.host.name, "node7");
   EXPECT_EQ(run.time, "2026-03-04T03:06:07Z");
   EXPECT_EQ(run.devices.at(0).name, "NVIDIA Example 1");
   EXPECT_EQ(run.devices.at(0).driver, "580.1");
-  EXPECT_EQ(run.unmapped, 1);
+  EXPECT_EQ(run.unmapped, 0);
+}
+
+TEST(GoogleBenchmark, ACounterIsARateOnlyWhereItsNameSaysSo) {
+  const auto run = machines_in(R"({"context": {}, "benchmarks": [{"name": "BM_a", "real_time": 5,
+      "bytes_per_second": 2e9, "items_per_second": 3e9, "TFLOPS": 4, "read_MB/s": 500,
+      "flops_per_second": 6e9, "misses_per_second": 7e9,
+      "FLOPs": 1e9, "flops": 1e9, "bytes": 1e9, "Gb/s": 1, "errors_per_second": 0}]})")
+                       .at(0);
+  std::vector<std::string> rates;
+  for (const Result& it : std::span{run.results}.subspan(1)) {
+    rates.push_back(it.params.text("counter") + " " + format_figure(it.value.value_or(0), it.unit) +
+                    " " + name_of(it.better));
+  }
+  EXPECT_THAT(rates,
+              testing::UnorderedElementsAre(
+                  "bytes_per_second 2.00 GB/s higher", "items_per_second 3.00 GOP/s higher",
+                  "TFLOPS 4.00 TFLOP/s higher", "read_MB/s 0.500 GB/s higher",
+                  "flops_per_second 6.00 GFLOP/s higher", "misses_per_second 7.00 GOP/s neither"));
+  EXPECT_EQ(run.unmapped, 5);
 }
 
 TEST(GoogleBenchmark, OldFilesMarkStatisticsByNameAlone) {

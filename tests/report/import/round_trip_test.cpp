@@ -111,6 +111,28 @@ TEST(RoundTrip, CsvOfVersion1OpensAndSaysWhatItLacks) {
   EXPECT_THAT(render_csv(run), testing::StartsWith(split(csv, '\n').at(0) + ","));
 }
 
+TEST(RoundTrip, CsvOfVersions2And3OpensWhole) {
+  const auto old = machines_in(fixture_text("../result-v2.csv")).at(0);
+  const std::string csv = fixture_text("../result-v3.csv");
+  EXPECT_THAT(old.results, testing::SizeIs(testing::Ge(3)));
+  EXPECT_EQ(machines_in(csv).at(0).results, old.results);
+  EXPECT_THAT(warnings_for(csv), testing::IsEmpty());
+}
+
+TEST(RoundTrip, CsvHasAColumnForEachParameterWhateverItsName) {
+  auto run = machines_in(fixture_text("../result-v2.csv")).at(0);
+  run.results.resize(2);
+  run.results[0].params = {{"bytes", 4096}, {"Value", -1}, {"param_value", "=a,b"}};
+  run.results[1].params = {{"samples", 2}, {"skipped", true}};
+  const std::vector<std::string> lines = split(render_csv(run), '\n');
+  EXPECT_THAT(
+      lines.at(0),
+      testing::EndsWith(",gaps,param_Value,bytes,param_param_value,param_samples,skipped,verdict"));
+  EXPECT_THAT(lines.at(1), testing::HasSubstr(R"(,-1,4096,"'=a,b",,,)"));
+  EXPECT_THAT(lines.at(2), testing::HasSubstr(",,,,2,true,"));
+  EXPECT_EQ(machines_in(render_csv(run)).at(0).results, run.results);
+}
+
 TEST(RoundTrip, RunsOfOneMachineAtTwoTimesStayApart) {
   std::vector runs(2, read_run(import_fixtures / "../result-v1.json"));
   runs[1].time = "2030-01-01T00:00:00Z";
