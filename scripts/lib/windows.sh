@@ -4,6 +4,8 @@
 
 export GPUBENCH_WINDOWS=${GPUBENCH_WINDOWS:-${root:?}/.deps/windows}
 
+# Debian 12's MinGW reads the names of files as Latin-1, and links the obsolete msvcrt.
+windows_compiler=gxx_impl_win-64=14
 windows_headers=(libboost1.83-dev libcli11-dev libfccp-dev nlohmann-json3-dev opencl-c-headers
   opencl-clhpp-headers)
 windows_sources=(benchmark clblast fmtlib pugixml tomlplusplus)
@@ -13,8 +15,9 @@ windows_dlls=(icu vc14_runtime)
 add_opencl_import_library() {
   local usr=$GPUBENCH_WINDOWS/debian/usr
   { echo EXPORTS && grep -ohE '^cl[A-Z][A-Za-z0-9]+' "$usr/include/CL/cl.h" | sort -u; } >"$usr/OpenCL.def"
-  x86_64-w64-mingw32-dlltool --input-def "$usr/OpenCL.def" --dllname OpenCL.dll \
-    --output-lib "$usr/lib/libOpenCL.a"
+  PATH=$GPUBENCH_WINDOWS/mingw/bin:$PATH x86_64-w64-mingw32-dlltool --dllname OpenCL.dll \
+    --input-def "$usr/OpenCL.def" --output-lib "$usr/lib/libOpenCL.a" &&
+    echo usr/lib/libOpenCL.a | tee --append "$usr"/../contents/opencl-c-headers_* >/dev/null
 }
 
 # Builds and installs one, and lists its files as those of an unpacked package, for the notices.
@@ -41,8 +44,9 @@ add_windows_library() {
 
 need_windows_libraries() {
   local stamp=$GPUBENCH_WINDOWS/gpubench-packages system=$GPUBENCH_WINDOWS/debian name
-  local wanted="${windows_headers[*]} ${windows_sources[*]} ${windows_dlls[*]} ${cudart_package:?}"
-  need_packages g++-mingw-w64-x86-64-posix
+  local wanted="$windows_compiler ${windows_headers[*]} ${windows_sources[*]} ${windows_dlls[*]}"
+  wanted+=" ${cudart_package:?}"
+  need_environment MinGW "$GPUBENCH_WINDOWS/mingw" "$windows_compiler"
   if [[ $(cat "$stamp" 2>/dev/null) == "$wanted" ]]; then return; fi
   need_packages python3-pip
   rm -rf "$system"
