@@ -73,7 +73,7 @@ std::string to_string(const Fields& fields) {
 std::string describe(const Fields& params) {
   const bool is_product = params.number("m") && params.number("n") && params.number("k");
   std::vector<std::string> implied;
-  if (params.find(param::model) != nullptr) implied = {model_params.begin(), model_params.end()};
+  if (params.find(param::model) != nullptr) implied = model_params();
   if (is_product) implied.insert(implied.end(), {"m", "n", "k"});
   std::vector<std::string> pieces;
   for (const auto& [name, value] : params.without(implied)) {

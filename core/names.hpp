@@ -68,7 +68,8 @@ inline constexpr BenchmarkName
     compute_screen{"compute.screen"};
 inline constexpr BenchmarkName
     gemm_square{"gemm.square"}, gemm_shapes{"gemm.shapes"}, gemm_transformer{"gemm.transformer"},
-    gemm_sustained{"gemm.sustained"}, gemm_burst{"gemm.burst"};
+    gemm_sustained{"gemm.sustained"}, gemm_burst{"gemm.burst"},
+    gemm_offload{"gemm.offload"};
 inline constexpr BenchmarkName stress_burn{"stress.burn"}, network_bandwidth{"network.bandwidth"};
 }  // namespace bench
 
@@ -86,11 +87,8 @@ inline constexpr ParamName
     batch{"batch"}, tensor_parallel{"tensor_parallel"}, accumulation{"accumulation"},
     units{"units"}, pulse{"pulse"};
 inline constexpr ParamName from{"from"}, to{"to"}, rail{"rail"}, nodes{"nodes"};
-inline constexpr ParamName
-    model{"model"}, kv_heads{"kv_heads"}, head_size{"head_size"}, feed_forward{"feed_forward"},
-    gated{"gated"}, experts{"experts"}, active_experts{"active_experts"},
-    shared_feed_forward{"shared_feed_forward"}, vocabulary{"vocabulary"}, tied{"tied"},
-    positions{"positions"}, window{"window"}, window_layers{"window_layers"};
+/// A model's sizes are named in core/transformer.cpp.
+inline constexpr ParamName model{"model"}, vocabulary{"vocabulary"};
 // clang-format on
 }  // namespace param
 

@@ -6,43 +6,85 @@
 
 namespace gpubench {
 
+std::span<const ModelSize> model_sizes() {
+  using T = Transformer;
+  // clang-format off
+  static const std::vector<ModelSize> all{
+      {"layers", &T::layers, 1}, {"hidden", &T::hidden, 1}, {"heads", &T::heads, 1},
+      {"kv_heads", &T::kv_heads, 1}, {"head_size", &T::head_size, 1},
+      {"feed_forward", &T::feed_forward, 1}, {"gated", &T::gated, 0, 1},
+      {"experts", &T::experts, 1}, {"active_experts", &T::active_experts, 1},
+      {"shared_feed_forward", &T::shared_feed_forward}, {"vocabulary", &T::vocabulary, 1},
+      {"tied", &T::tied, 0, 1}, {"positions", &T::positions}, {"window", &T::window},
+      {"window_layers", &T::window_layers}, {"dense_layers", &T::dense_layers},
+      {"dense_feed_forward", &T::dense_feed_forward}, {"kv_rank", &T::kv_rank},
+      {"query_rank", &T::query_rank}, {"rotary_size", &T::rotary_size},
+      {"value_size", &T::value_size}, {"index_layers", &T::index_layers},
+      {"index_heads", &T::index_heads}, {"index_size", &T::index_size},
+      {"index_tokens", &T::index_tokens}, {"compressed_layers", &T::compressed_layers},
+      {"output_groups", &T::output_groups}, {"output_rank", &T::output_rank},
+      {"linear_layers", &T::linear_layers}, {"linear_key_heads", &T::linear_key_heads},
+      {"linear_value_heads", &T::linear_value_heads}, {"linear_key_size", &T::linear_key_size},
+      {"linear_value_size", &T::linear_value_size}, {"gated_attention", &T::gated_attention, 0, 1},
+      {"global_head_size", &T::global_head_size}, {"global_kv_heads", &T::global_kv_heads},
+      {"keys_are_values", &T::keys_are_values, 0, 1}, {"shared_kv_layers", &T::shared_kv_layers},
+      {"layer_embedding", &T::layer_embedding}};
+  // clang-format on
+  return all;
+}
+
+std::vector<std::string> model_params() {
+  std::vector<std::string> names;
+  for (const ModelSize& size : model_sizes()) names.emplace_back(size.name);
+  return names;
+}
+
 std::optional<Transformer> Transformer::from(const Fields& params) {
-  bool in_range = true;
-  const auto size = [&](ParamName name, std::int64_t least, std::int64_t usual) {
-    const double given = params.number(name).value_or(static_cast<double>(usual));
-    const bool fits = given >= static_cast<double>(least) && given <= 4 * max_model_size;
-    in_range = in_range && fits;
-    return fits ? static_cast<std::int64_t>(given) : 1;
+  Transformer it;
+  for (const ModelSize& size : model_sizes()) {
+    const std::optional<double> given = params.number(size.name);
+    if (!given) continue;
+    if (*given < static_cast<double>(size.least) || *given > 4 * max_model_size) return {};
+    it.*size.member = static_cast<std::int64_t>(*given);
+  }
+  if (it.layers == 0 || it.hidden == 0 || it.heads == 0) return {};
+  const auto assume = [](std::int64_t& size, std::int64_t usual) {
+    if (size == 0) size = usual;
   };
-  const bool has_gpt2_embeddings = params.find(param::vocabulary) == nullptr;
-  Transformer it{.layers = size(param::layers, 1, 0),
-                 .hidden = size(param::hidden, 1, 0),
-                 .heads = size(param::heads, 1, 0)};
-  it.kv_heads = size(param::kv_heads, 1, it.heads);
-  it.head_size = size(param::head_size, 1, it.hidden / it.heads);
-  it.feed_forward = size(param::feed_forward, 1, 4 * it.hidden);
-  it.gated = size(param::gated, 0, 0) != 0;
-  it.experts = size(param::experts, 1, 1);
-  it.active_experts = size(param::active_experts, 1, 1);
-  it.shared_feed_forward = size(param::shared_feed_forward, 0, 0);
-  it.vocabulary = size(param::vocabulary, 1, 50257);
-  it.tied = size(param::tied, 0, has_gpt2_embeddings ? 1 : 0) != 0;
-  it.positions = size(param::positions, 0, has_gpt2_embeddings ? 1024 : 0);
-  it.window = size(param::window, 0, 0);
-  it.window_layers =
-      it.window == 0 ? 0 : std::min(size(param::window_layers, 0, it.layers), it.layers);
-  return in_range ? std::optional{it} : std::nullopt;
+  assume(it.kv_heads, it.heads);
+  assume(it.head_size, it.hidden / it.heads);
+  assume(it.value_size, it.head_size);
+  assume(it.global_head_size, it.head_size);
+  assume(it.global_kv_heads, it.kv_heads);
+  assume(it.feed_forward, 4 * it.hidden);
+  assume(it.dense_feed_forward, it.dense_layers > 0 ? 4 * it.hidden : 0);
+  assume(it.experts, 1);
+  assume(it.active_experts, 1);
+  if (it.vocabulary == 0) {
+    it.vocabulary = 50257;
+    if (!params.number("tied")) it.tied = 1;
+    if (!params.number("positions")) it.positions = 1024;
+  }
+  if (!params.number("window_layers")) it.window_layers = it.layers;
+  it.window_layers = it.window == 0 ? 0 : std::min(it.window_layers, it.layers);
+  return it.head_size > 0 ? std::optional{it} : std::nullopt;
 }
 
 std::string Transformer::obstacle_to(std::int64_t degree) const {
-  if (heads % degree != 0) return "this degree does not divide the heads";
-  if (kv_heads % degree != 0 && degree % kv_heads != 0) {
-    return "this degree does not divide the key-value heads, and is no multiple of them";
+  const auto divides = [&](std::initializer_list<std::int64_t> sizes) {
+    return std::ranges::all_of(sizes, [&](std::int64_t size) { return size % degree == 0; });
+  };
+  if (!divides({heads, linear_key_heads, linear_value_heads, output_groups})) {
+    return "this degree does not divide the heads";
   }
-  if (feed_forward % degree != 0 || shared_feed_forward % degree != 0) {
-    return "this degree does not divide the feed-forward size";
+  for (const std::int64_t shared : {kv_heads, global_kv_heads}) {
+    if (shared % degree != 0 && degree % shared != 0) {
+      return "this degree does not divide the key-value heads, and is no multiple of them";
+    }
   }
-  return "";
+  return divides({feed_forward, shared_feed_forward, dense_feed_forward})
+             ? ""
+             : "this degree does not divide the feed-forward size";
 }
 
 std::vector<std::int64_t> Transformer::degrees() const {
@@ -53,41 +95,39 @@ std::vector<std::int64_t> Transformer::degrees() const {
   return found;
 }
 
-std::int64_t Transformer::kv_heads_at(std::int64_t degree) const {
-  return std::max<std::int64_t>(kv_heads / degree, 1);
-}
-
-double Transformer::layer_weights(std::int64_t degree, double experts_counted) const {
-  // Each term is a count of rows or columns of length `hidden`. Every device has the whole router.
-  const std::int64_t attention = 2 * (heads / degree + kv_heads_at(degree)) * head_size;
-  const std::int64_t router = experts > 1 ? experts : 0;
-  const double width = experts_counted * static_cast<double>(feed_forward) +
-                       static_cast<double>(shared_feed_forward);
-  return static_cast<double>(hidden) * (static_cast<double>(attention + router) +
-                                        (gated ? 3 : 2) * width / static_cast<double>(degree));
-}
-
 double Transformer::embedding_weights() const {
-  return static_cast<double>(((tied ? 1 : 2) * vocabulary + positions) * hidden);
+  const std::int64_t for_each_word = (tied != 0 ? 1 : 2) * hidden + layers * layer_embedding;
+  return static_cast<double>(vocabulary) * static_cast<double>(for_each_word) +
+         static_cast<double>(positions * hidden);
 }
 
 double Transformer::parameters() const {
   // Two norms in each layer and one at the end. As a rule, models with no gate have a bias in each
   // norm and each product. The few other vectors are under 0.1% of any published model.
-  const std::int64_t norm = gated ? hidden : 2 * hidden;
+  const std::int64_t norm = gated != 0 ? hidden : 2 * hidden;
   const std::int64_t biases =
-      gated ? 0 : (heads + 2 * kv_heads) * head_size + feed_forward + 2 * hidden;
-  const double layer =
-      layer_weights(1, static_cast<double>(experts)) + static_cast<double>(2 * norm + biases);
-  return static_cast<double>(layers) * layer + embedding_weights() + static_cast<double>(norm);
+      gated != 0 ? 0 : (heads + 2 * kv_heads) * head_size + feed_forward + 2 * hidden;
+  double count = embedding_weights() + static_cast<double>(norm) +
+                 static_cast<double>(layers) * static_cast<double>(2 * norm + biases);
+  for (const WeightMatrix& it : matrices(1)) {
+    count += it.elements() * static_cast<double>(it.experts);
+  }
+  return count;
 }
 
 std::string fault_in_model(const Fields& params) {
   const std::optional<Transformer> it = Transformer::from(params);
-  if (!it || (params.find(param::head_size) == nullptr && it->hidden % it->heads != 0)) {
+  if (!it || (params.find("head_size") == nullptr && it->hidden % it->heads != 0)) {
     return "heads must divide the hidden size";
   }
-  if (it->heads % it->kv_heads != 0) return "the key-value heads must divide the heads";
+  if (it->heads % it->kv_heads != 0 || it->heads % it->global_kv_heads != 0) {
+    return "the key-value heads must divide the heads";
+  }
+  if (std::max({it->dense_layers, it->window_layers + it->linear_layers, it->shared_kv_layers,
+                it->index_layers + it->compressed_layers}) > it->layers) {
+    return "more layers are of one kind than there are layers";
+  }
+  if (it->rotary_size > it->head_size) return "the rotary part is larger than a head";
   return it->active_experts > it->experts ? "more experts are active than there are" : "";
 }
 

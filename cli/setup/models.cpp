@@ -12,7 +12,6 @@
 #include "core/toml/keys.hpp"
 #include "core/transformer.hpp"
 #include "report/read/input_file.hpp"
-#include "report/read/model_config.hpp"
 
 namespace gpubench {
 namespace {
@@ -25,8 +24,11 @@ std::map<std::string, Fields> model_presets() {
                  for_each_key(preset, [&](const std::string& key, const toml::node& node) {
                    if (key != "source") sizes.set(key, node.value_or(std::int64_t{0}));
                  });
-                 // The GPT presets' cases have no name, and so match those in older results.
-                 if (sizes.find(param::vocabulary) != nullptr) sizes.set(param::model, name);
+                 // The GPT presets' cases have no name, and so match those in older results. But a
+// card runs the sizes of gpt3-6.7b unasked, and only a name shows that it was asked.
+if (sizes.find(param::vocabulary) != nullptr || name == "gpt3-6.7b") {
+sizes.set(param::model, name);
+}
                });
   return presets;
 }
@@ -41,13 +43,7 @@ ModelConfig read_model_config(const std::filesystem::path& file) {
 }
 
 /// The name follows from the content, so that results compare wherever the file was kept.
-Fields model_from_file(const std::filesystem::path& file) {
-  const ModelConfig config = read_model_config(file);
-  if (config.is_quantised) {
-    print_warning(printable(file.string()) +
-                  " describes quantised weights. gpubench times and sizes them in the case's "
-                  "type instead, which --set type= chooses.");
-  }
+Fields named_sizes(const ModelConfig& config) {
   const Transformer model = Transformer::from(config.sizes).value_or(Transformer{});
   for (const auto& [name, sizes] : model_presets()) {
     if (Transformer::from(sizes) == model) return sizes.without({param::sequence, param::batch});
@@ -56,9 +52,21 @@ Fields model_from_file(const std::filesystem::path& file) {
       {{param::model, config.family + "-" + lower_case(format_parameters(model.parameters()))}});
 }
 
-Fields model_named(const std::string& name) {
+ModelConfig model_from_file(const std::filesystem::path& file) {
+  ModelConfig config = read_model_config(file);
+  if (!config.assumed.empty()) {
+    print_warning(fmt::format("{} leaves out {}, so the defaults of {} in transformers count.",
+                              printable(file.string()), join(config.assumed, ", "), config.family));
+  }
+  config.sizes = named_sizes(config);
+  return config;
+}
+
+}  // namespace
+
+ModelConfig model_named(const std::string& name) {
   const std::map<std::string, Fields> presets = model_presets();
-  if (presets.contains(lower_case(name))) return presets.at(lower_case(name));
+  if (presets.contains(lower_case(name))) return {.sizes = presets.at(lower_case(name))};
   std::error_code unreadable;
   if (std::filesystem::exists(name, unreadable) || name.ends_with(".json")) {
     return model_from_file(model_file(name));
@@ -73,11 +81,15 @@ Fields model_named(const std::string& name) {
       excerpt(name), suggestion(last_part, known))};
 }
 
-}  // namespace
-
 TypedSettings model_settings(const std::string& name_or_path) {
+  const ModelConfig model = model_named(name_or_path);
+  if (model.is_quantised) {
+    print_warning(printable(name_or_path) +
+                  " describes quantised weights. gpubench times and sizes them in the case's "
+                  "type instead, which --set type= chooses.");
+  }
   TypedSettings settings;
-  for (const auto& [name, value] : model_named(name_or_path)) settings[name] = {value.text()};
+  for (const auto& [name, value] : model.sizes) settings[name] = {value.text()};
   return settings;
 }
 
@@ -88,7 +100,7 @@ std::filesystem::path model_file(const std::string& path) {
 }
 
 bool resizes_model(const TypedSettings& settings) {
-  return std::ranges::any_of(model_params, [&](ParamName name) { return settings.contains(name); });
+  return std::ranges::any_of(model_sizes(), [&](const ModelSize& it) { return settings.contains(it.name); });
 }
 
 }  // namespace gpubench

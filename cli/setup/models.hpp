@@ -4,12 +4,15 @@
 #include <string>
 
 #include "cli/setup/profile.hpp"
+#include "report/read/model_config.hpp"
 
-/// What `--set model=` stands for.
+/// What `--set model=` and `--model` stand for.
 namespace gpubench {
 
-/// The parameters of gemm.transformer for a preset, a Hugging Face config.json, or a folder that
-/// holds one. Throws UsageError.
+/// A preset, a Hugging Face config.json, or a folder that holds one. Throws UsageError.
+ModelConfig model_named(const std::string& name);
+
+/// Its sizes, as parameters of gemm.transformer.
 TypedSettings model_settings(const std::string& name_or_path);
 
 /// The file that such a path leads to.

@@ -132,6 +132,10 @@ void draw_findings(Run& run) {
   for (const findings::JudgedFigure& it : findings::judge_figures(run)) {
     redrawn.insert({{it.device->id, "normal_share"}, {it.device->id, "low_share"}});
   }
+  // Older versions gave advice on a model that nobody had asked about.
+  for (const Result& it : run.results) {
+    if (it.benchmark == bench::gemm_transformer) redrawn.emplace(it.device, "transformer");
+  }
   std::erase_if(run.findings,
                 [&](const Finding& it) { return redrawn.contains({it.device, it.id}); });
   run.findings.insert(run.findings.begin(), fresh.begin(), fresh.end());

@@ -46,6 +46,15 @@ Curve rising(Curve curve) {
   return curve;
 }
 
+double time_at(const Timings& times, double amount, double fixed_ns) {
+  const auto above = times.lower_bound(amount);
+  if (above == times.end()) return times.rbegin()->second * amount / times.rbegin()->first;
+  std::pair<double, double> below{0, std::min(fixed_ns, above->second)};
+  if (above != times.begin()) below = *std::prev(above);
+  return std::lerp(below.second, above->second,
+                   (amount - below.first) / (above->first - below.first));
+}
+
 const Point& highest(const Curve& curve) {
   return *std::ranges::max_element(curve, {}, &Point::value);
 }

@@ -2,6 +2,7 @@
 
 #include <string_view>
 #include <vector>
+#include <map>
 
 #include "core/names.hpp"
 #include "core/result.hpp"
@@ -41,6 +42,14 @@ double median_between(const Curve& curve, double low, double high);
 
 /// The nearest curve that never falls, after single outliers have been removed.
 Curve rising(Curve curve);
+
+/// Nanoseconds by an amount of work: bytes, or operations.
+using Timings = std::map<double, double>;
+
+/// Between measured amounts, time is a fixed cost plus the amount over a rate, and so a straight
+/// line. Beyond them the last rate holds, and below them the line runs to `fixed_ns`.
+/// `times` must not be empty.
+double time_at(const Timings& times, double amount, double fixed_ns = 0);
 
 /// Neither takes an empty curve.
 const Point& highest(const Curve& curve);
