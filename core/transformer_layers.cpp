@@ -1,5 +1,5 @@
-// What a model's layers hold and compute. The benchmark times these parts, and the estimator and the
-// count of parameters add them up.
+// What a model's layers hold and compute. The benchmark times these parts, and the estimator and
+// the count of parameters add them up.
 
 #include <algorithm>
 #include <array>

@@ -1,8 +1,12 @@
+#include <fmt/core.h>
+
 #include "cli/commands/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/outputs.hpp"
 #include "cli/reference_files.hpp"
 #include "cli/setup/host_facts.hpp"
+#include "cli/setup/models.hpp"
+#include "cli/setup/selection.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "report/findings/conclude.hpp"
@@ -10,6 +14,7 @@
 #include "report/render/compare/render.hpp"
 #include "report/verdict/compare/lineup.hpp"
 #include "report/verdict/compare/offers.hpp"
+#include "suites/harness/catalogue.hpp"
 
 namespace gpubench {
 namespace {
@@ -18,6 +23,8 @@ struct CompareOptions {
   std::vector<std::string> inputs;
   std::vector<std::string> prices;
   std::optional<compare::Workload> workload;
+  std::optional<std::string> model;
+  std::vector<std::string> settings;
   bool all = false;
   OutputOptions output{compare::comparison_formats()};
 };
@@ -79,11 +86,53 @@ Option workload_option(std::optional<compare::Workload>& workload) {
           }};
 }
 
+std::optional<compare::ServedModel> served_model(const CompareOptions& options) {
+  if (!options.model) {
+    if (options.settings.empty()) return std::nullopt;
+    throw UsageError{"--set describes the load on a model, and so needs --model."};
+  }
+  const ModelConfig config = model_named(*options.model);
+  // A server holds several sequences at once: with one, a token would cost far more than it need.
+  Fields setting =
+      Fields{{param::sequence, 2048}}
+          .with(config.sizes)
+          .with({{param::batch, 16}, {param::type, config.weight_type.value_or(NumberType::bf16)}});
+  const TypedSettings typed = split_settings(options.settings);
+  for (const auto& [name, words] : typed) {
+    if ((name != param::batch && name != param::sequence && name != param::type) ||
+        words.size() != 1) {
+      throw UsageError{"here --set takes one value for each of batch, sequence and type, not " +
+                       excerpt(name + "=" + join(words, ",")) + "."};
+    }
+  }
+  for (const auto& [name, values] :
+       parse_settings(typed, {&benchmark_named(bench::gemm_transformer)})) {
+    setting.set(name, values.front());
+  }
+  const std::optional<findings::Workload> work = findings::Workload::from(setting);
+  if (!work) throw UsageError{fault_in_model(setting)};
+
+  compare::ServedModel model{setting.text(param::model), *work};
+  if (model.name.empty()) model.name = lower_case(*options.model);
+  if (config.has_encoder) {
+    model.remarks.emplace_back(
+        "Only the language model counts, without its image or audio encoder.");
+  }
+  if (config.is_quantised && !typed.contains(param::type)) {
+    model.remarks.push_back(
+        fmt::format("The file describes quantised weights{}, and all layers are sized as {}.",
+                    config.weight_type ? "" : " of an unknown width", name_of(work->type)));
+  }
+  return model;
+}
+
 Exit compare_files(const CompareOptions& options) {
   if (options.inputs.empty()) {
     throw UsageError{"name the files, as in 'gpubench compare a.json b.json'."};
   }
+  const std::optional<compare::ServedModel> model = served_model(options);
   std::vector<std::string> files;
+  if (options.model) files.push_back(model_file(*options.model).string());
   const std::vector<Run> runs = read_compared_machines(options.inputs, files);
   const Outputs outputs{options.output, describe_host("").name, files};
   ReferenceRows rows;
@@ -92,7 +141,8 @@ Exit compare_files(const CompareOptions& options) {
   std::vector<compare::Price> prices;
   prices.reserve(options.prices.size());
   for (const std::string& typed : options.prices) prices.push_back(parse_price_option(typed, runs));
-  const compare::Comparison comparison = compare::compare_runs(runs, prices, options.workload);
+  const compare::Comparison comparison =
+      compare::compare_runs(runs, prices, options.workload, model);
   outputs.deliver(
       [&](Format format) { return compare::render_comparison(comparison, format, options.all); });
   return Exit::fine;
@@ -110,9 +160,17 @@ Command compare_command() {
           {{repeated_option("files", "FILE", it->inputs,
                             "FILE, LABEL=FILE, or an offer such as 'reference:8 x H200'"),
             repeated_option("--price", "LABEL=NUMBER", it->prices,
-                            "What a machine costs, in any one unit"),
+                            "What a machine costs, in any one unit. With --model, for an hour"),
+            {.names = "--model",
+             .value = "NAME|PATH",
+             .help = "Say which serves this model best: a preset, or a config.json",
+             .take = [it](const std::string& typed) { it->model = typed; }},
+            repeated_option(
+                "--set", "KEY=VALUE", it->settings,
+                "The model's batch (16), sequence (2048) or type (its file's, or bf16)"),
             workload_option(it->workload),
-            flag_option("--all", it->all, "Show every case in the terminal"), reference_option()},
+            flag_option("--all", it->all, "Show every case in the terminal"),
+            reference_option()},
            it->output.declare()}),
       .run = [it] { return compare_files(*it); }};
 }

@@ -25,10 +25,11 @@ std::map<std::string, Fields> model_presets() {
                    if (key != "source") sizes.set(key, node.value_or(std::int64_t{0}));
                  });
                  // The GPT presets' cases have no name, and so match those in older results. But a
-// card runs the sizes of gpt3-6.7b unasked, and only a name shows that it was asked.
-if (sizes.find(param::vocabulary) != nullptr || name == "gpt3-6.7b") {
-sizes.set(param::model, name);
-}
+                 // card runs the sizes of gpt3-6.7b unasked, and only a name shows that it was
+                 // asked.
+                 if (sizes.find(param::vocabulary) != nullptr || name == "gpt3-6.7b") {
+                   sizes.set(param::model, name);
+                 }
                });
   return presets;
 }
@@ -100,7 +101,8 @@ std::filesystem::path model_file(const std::string& path) {
 }
 
 bool resizes_model(const TypedSettings& settings) {
-  return std::ranges::any_of(model_sizes(), [&](const ModelSize& it) { return settings.contains(it.name); });
+  return std::ranges::any_of(model_sizes(),
+                             [&](const ModelSize& it) { return settings.contains(it.name); });
 }
 
 }  // namespace gpubench

@@ -6,5 +6,5 @@ gpubench_report_part(findings
   impossible.cpp link_state.cpp network_rates.cpp nics.cpp pcie_tree.cpp settings.cpp
   copies.cpp numa.cpp routes.cpp caches.cpp access.cpp branches.cpp residency.cpp pipeline.cpp
   order.cpp placement.cpp arithmetic.cpp gemm.cpp inference.cpp transformer.cpp
-  energy.cpp hierarchy.cpp refinement.cpp tensor.cpp units.cpp)
+  best_device.cpp offload.cpp energy.cpp hierarchy.cpp refinement.cpp tensor.cpp units.cpp)
 target_link_libraries(findings PUBLIC reference suites PRIVATE matching)

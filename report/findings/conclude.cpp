@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 
+#include "report/findings/best_device.hpp"
 #include "report/findings/limits.hpp"
 #include "report/findings/norms.hpp"
 #include "report/findings/rules.hpp"
@@ -68,6 +69,7 @@ std::vector<Finding> explanations(const Run& run) {
   for (const auto rule : {compare_routes, derive_gpu_fpga_rate}) rule(devices);
   std::vector<Finding> all;
   append_findings(all, devices);
+  if (const auto best = find_best_devices({&run, 1})) all.push_back(best->finding());
   return all;
 }
 

@@ -55,6 +55,11 @@ double time_at(const Timings& times, double amount, double fixed_ns) {
                    (amount - below.first) / (above->first - below.first));
 }
 
+double transfer_time(const Timings& times, double bytes) {
+  const auto [least_bytes, least_ns] = *times.begin();
+  return time_at(times, bytes, least_bytes <= latency_bound_bytes ? least_ns : 0);
+}
+
 const Point& highest(const Curve& curve) {
   return *std::ranges::max_element(curve, {}, &Point::value);
 }

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <map>
 #include <string_view>
 #include <vector>
-#include <map>
 
 #include "core/names.hpp"
 #include "core/result.hpp"
@@ -50,6 +50,11 @@ using Timings = std::map<double, double>;
 /// line. Beyond them the last rate holds, and below them the line runs to `fixed_ns`.
 /// `times` must not be empty.
 double time_at(const Timings& times, double amount, double fixed_ns = 0);
+
+/// Up to this size, the time of a copy or a collective is all latency.
+constexpr double latency_bound_bytes = 64 * KiB;
+/// As `time_at`, but never quicker than a measured size that is all latency.
+double transfer_time(const Timings& times, double bytes);
 
 /// Neither takes an empty curve.
 const Point& highest(const Curve& curve);

@@ -38,7 +38,7 @@ Timings all_reduce_times(const DeviceAnalysis& analysis, double ranks) {
 /// Below the measured sizes, only one that is all latency, or all bandwidth, tells of another.
 bool covers(const Timings& times, double bytes) {
   return !times.empty() &&
-         (times.begin()->first <= std::max<double>(bytes, 64 * KiB) || bytes >= 16 * MiB);
+         (times.begin()->first <= std::max(bytes, latency_bound_bytes) || bytes >= 16 * MiB);
 }
 
 /// The bus bandwidth that so many cards are likely to reach. Zero when no figure tells.
@@ -68,13 +68,13 @@ double likely_all_reduce_latency(double ranks) { return 5e3 + 2.5e3 * ranks; }
 std::optional<Pass> with_all_reduces(Pass pass, const DeviceAnalysis& analysis,
                                      const Workload& work, double ranks) {
   if (ranks == 1) return pass;
-  const double bytes = pass.tokens * static_cast<double>(work.model.hidden) * activation_bytes(work);
+  const double bytes =
+      pass.tokens * static_cast<double>(work.model.hidden) * activation_bytes(work);
   const Timings times = all_reduce_times(analysis, ranks);
   pass.is_all_reduce_measured = covers(times, bytes);
   double one_ns = 0;
   if (pass.is_all_reduce_measured) {
-    const auto [least_bytes, least_ns] = *times.begin();
-    one_ns = time_at(times, bytes, least_bytes <= 64 * KiB ? least_ns : 0);
+    one_ns = transfer_time(times, bytes);
   } else {
     const double bandwidth = times.empty() ? likely_bus_bandwidth(analysis, ranks)
                                            : 2 * (ranks - 1) / ranks / time_at(times, 1);
@@ -168,7 +168,8 @@ Inference estimate_inference(const DeviceAnalysis& analysis, const Workload& wor
       weights_used(work, degree, work.batch) + cache_bytes(work, degree, &Attention::attended);
   // A short prompt is bound by the memory. A large batch is bound by arithmetic, and then costs as
   // much for each token as prefill does.
-  const double prefill_ns = std::max(weights_used(work, degree, prompts) / memory_rate, products_ns);
+  const double prefill_ns =
+      std::max(weights_used(work, degree, prompts) / memory_rate, products_ns);
   const double step_ns = std::max(step_bytes / memory_rate, products_ns / work.sequence);
   return {pass(prompts, prefill_ns + output_ns), pass(work.batch, step_ns + output_ns)};
 }

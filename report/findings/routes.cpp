@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/text.hpp"
+#include "report/findings/offload.hpp"
 #include "report/findings/rules.hpp"
 
 namespace gpubench::findings {
@@ -72,17 +73,6 @@ void compare_with_cuda(DeviceAnalysis& analysis, const DeviceAnalysis& cuda) {
       .tables["cases"] = rows;
 }
 
-/// Zero when it was not measured.
-double host_copy_rate(const DeviceAnalysis& analysis, BenchmarkName benchmark) {
-  for (const char* memory : {"pinned", "pageable"}) {
-    if (const auto copy =
-            analysis.headline(benchmark, {{param::host_memory, memory}, {param::engine, "copy"}})) {
-      return copy->value;
-    }
-  }
-  return 0;
-}
-
 void derive_rate(DeviceAnalysis& fpga, const DeviceAnalysis& gpu) {
   Fields data{{"derived", true}, {"gpu", gpu.device().id}};
   std::vector<std::string> pieces;
@@ -91,7 +81,7 @@ void derive_rate(DeviceAnalysis& fpga, const DeviceAnalysis& gpu) {
     const double up = host_copy_rate(from, bench::transfer_d2h);
     const double down = host_copy_rate(to, bench::transfer_h2d);
     if (up == 0 || down == 0) return;
-    const double in_turn = up * down / (up + down);
+    const double in_turn = rate_in_turn(up, down);
     data.set(key, in_turn);
     data.set(key + "_overlapped", std::min(up, down));
     pieces.push_back(fmt::format("from {} to {} at {}, or at most {} when the two copies overlap",

@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
-#include <map>
 #include <algorithm>
+#include <map>
 
 #include "configs/embedded.hpp"
 #include "core/error.hpp"
@@ -53,9 +53,12 @@ std::string family_of_config(const json::Json& outer, const json::Json& language
 /// copied from, such as a window in Llama's.
 json::Json with_class_defaults(const json::Json& file, ModelConfig& read) {
   static const std::map<std::string, std::string> usual_names{
-      {"n_layer", "num_hidden_layers"},     {"n_embd", "hidden_size"},
-      {"n_head", "num_attention_heads"},    {"n_inner", "intermediate_size"},
-      {"num_local_experts", "num_experts"}, {"n_routed_experts", "num_experts"},
+      {"n_layer", "num_hidden_layers"},
+      {"n_embd", "hidden_size"},
+      {"n_head", "num_attention_heads"},
+      {"n_inner", "intermediate_size"},
+      {"num_local_experts", "num_experts"},
+      {"n_routed_experts", "num_experts"},
       {"top_k_experts", "num_experts_per_tok"},
       {"_sliding_window_pattern", "sliding_window_pattern"}};
   json::Json given = file;

@@ -182,7 +182,9 @@ class SizeReader {
       return layers_with("no_rope_layers", 1);
     }
     for (const char* period : {"sliding_window_pattern", "no_rope_layer_interval"}) {
-      if (has(period)) return layers_ - layers_ / size(period);
+      if (!has(period)) continue;
+      const std::int64_t alternating = std::min(layers_, size_or("max_window_layers", layers_));
+      return alternating - alternating / size(period);
     }
     return layers_ - size_or("max_window_layers", 0);
   }

@@ -12,7 +12,7 @@ endfunction()
 
 gpubench_comparison(compare
   cases.cpp comparison.cpp derived.cpp differences.cpp key_figures.cpp lineup.cpp matchup.cpp
-  offers.cpp ranking.cpp ratios.cpp totals.cpp verdict.cpp words.cpp workloads.cpp)
+  offers.cpp ranking.cpp ratios.cpp serving.cpp totals.cpp verdict.cpp words.cpp workloads.cpp)
 gpubench_comparison(fleet
   census.cpp changes.cpp differences.cpp evidence.cpp faults.cpp groups.cpp hostlist.cpp network.cpp
   outliers.cpp pair_logs.cpp pairs.cpp review.cpp robust.cpp rollout.cpp)

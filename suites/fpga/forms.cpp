@@ -42,6 +42,7 @@ std::optional<FpgaForm> fpga_form(const std::string& benchmark, const Fields& se
       {bench::compute_peak, {"peak_", pipelined_peak}},
       {bench::gemm_square, {"gemm_"}},
       {bench::gemm_shapes, {"gemm_"}},
+      {bench::gemm_offload, {"gemm_"}},
       {bench::gemm_transformer, {"gemm_"}},
       {bench::gemm_sustained, {"gemm_"}}};
   if (!forms.contains(benchmark)) return std::nullopt;

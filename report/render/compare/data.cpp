@@ -3,6 +3,7 @@
 #include "core/json/mapping.hpp"
 #include "core/names.hpp"
 #include "report/render/compare/render.hpp"
+#include "report/render/compare/serving.hpp"
 #include "report/render/compare/tables.hpp"
 #include "report/render/csv.hpp"
 #include "report/render/gbench.hpp"
@@ -137,6 +138,18 @@ std::string csv_line(const std::vector<std::string>& header, const Fields& recor
 
 std::string comparison_json(const Comparison& comparison) {
   json::Json document{{"format", "gpubench-comparison"}, {"version", 1}};
+  if (comparison.serving) {
+    json::Json& model = document["model"] = json::write(model_record(*comparison.serving));
+    for (const Server& it : comparison.serving->servers) {
+      model["machines"].push_back(json::write(server_record(it)));
+    }
+  }
+  if (comparison.best_devices) {
+    const Finding finding = comparison.best_devices->finding();
+    json::Json& placement = document["best_device"] = {{"text", finding.text}};
+    for (const auto& [name, rows] : finding.tables) placement[name] = json::write(rows);
+  }
+  document["verdicts"] = json::Json::array();
   for (const Ranking& ranking : comparison.rankings) {
     document["verdicts"].push_back(verdict_json(comparison.grid_of(ranking.ranked_by), ranking));
   }
@@ -188,6 +201,19 @@ std::string comparison_csv(const Comparison& comparison) {
   }
   for (const Fields& record : mean_records(comparison)) {
     csv += csv_line(header, record.with({{"table", "means"}}));
+  }
+  if (!comparison.serving) return csv;
+  for (const Server& server : comparison.serving->servers) {
+    const Fields record = server_record(server).with({{"fits", server.fits ? 1 : 0}});
+    const Fields shared =
+        column_record(server.column)
+            .with({{"table", "model"},
+                   {"reason", server.obstacle},
+                   {"params", to_string(model_record(*comparison.serving).without({"text"}))}});
+    for (const auto& [name, value] : record) {
+      if (value.number())
+        csv += csv_line(header, shared.with({{"benchmark", name}, {"value", value}}));
+    }
   }
   return csv;
 }

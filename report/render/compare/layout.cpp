@@ -10,7 +10,6 @@ namespace gpubench::compare {
 namespace {
 
 constexpr std::size_t widest_name = 38;
-constexpr std::size_t columns_on_page = 8;
 
 /// What a box puts on one line of a terminal, or on two.
 std::vector<doc::Cell> stacked(const Panel::Box& box) {

@@ -10,6 +10,7 @@ namespace gpubench::compare {
 
 /// With more columns than this, a table has no room for intervals.
 inline constexpr std::size_t few_columns = 3;
+inline constexpr std::size_t columns_on_page = 8;
 inline constexpr std::size_t terminal_width = 120;
 
 /// A table of any width, before it is cut to fit.

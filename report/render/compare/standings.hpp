@@ -5,8 +5,15 @@
 /// What every form of a comparison opens with.
 namespace gpubench::compare {
 
-/// The verdict to buy on, the others unless `only_first`, and what to know before believing them.
-void add_verdicts(doc::Document& document, const Comparison& comparison, bool only_first);
+/// One sentence, on the model, on where work should go, or else on which machine to take.
+doc::Banner opening_answer(const Comparison& comparison);
+/// The chart that shows it.
+doc::Chart opening_chart(const Comparison& comparison);
+
+/// The verdicts that the opening does not give.
+doc::List further_verdicts(const Comparison& comparison);
+/// What to know before believing any of them.
+doc::List doubts_of(const Comparison& comparison);
 
 /// A row for each machine with its health, its price and its score in each ranking, the best first.
 doc::Table standings_table(const Comparison& comparison);

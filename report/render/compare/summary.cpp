@@ -5,8 +5,10 @@
 #include <set>
 
 #include "core/text.hpp"
+#include "report/render/compare/serving.hpp"
 #include "report/render/compare/standings.hpp"
 #include "report/render/compare/tables.hpp"
+#include "report/render/placement/placement.hpp"
 #include "report/verdict/compare/cases.hpp"
 #include "report/verdict/compare/offers.hpp"
 
@@ -139,7 +141,20 @@ Cases summarised_cases(const Comparison& comparison) {
 doc::Document comparison_summary(const Comparison& comparison) {
   const std::size_t columns = comparison.devices.columns.size();
   doc::Document document;
-  add_verdicts(document, comparison, columns > 2);
+  document.add(opening_answer(comparison));
+  doc::List list = doubts_of(comparison);
+  if (columns == 2 && !comparison.serving) {
+    const doc::List verdicts = further_verdicts(comparison);
+    list.items.insert(list.items.begin(), verdicts.items.begin(), verdicts.items.end());
+  }
+  document.add(std::move(list));
+  if (comparison.serving) {
+    add_servers(document, *comparison.serving, Format::table);
+    return document;
+  }
+  if (comparison.best_devices && comparison.is_about_placement()) {
+    add_break_evens(document, *comparison.best_devices, Format::table);
+  }
   doc::Table standings = standings_table(comparison);
   const std::size_t rows = standings.rows.size();
   standings.rows.resize(std::min(rows, most_columns + 2));

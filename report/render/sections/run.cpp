@@ -8,6 +8,7 @@
 
 #include "core/text.hpp"
 #include "report/render/health/section.hpp"
+#include "report/render/placement/placement.hpp"
 #include "report/render/topology/tree.hpp"
 
 namespace gpubench {
@@ -124,6 +125,7 @@ doc::Document page_of(const health::Assessment& assessment, std::span<const Card
       }
     }
   }
+  add_placement(page, run, format);
   std::vector<CardGroup> unsaid{groups.begin(), groups.end()};
   FindingsView view{.fold_warnings = has_problems(assessment)};
   if (format == Format::html) {
@@ -186,6 +188,7 @@ doc::Document screen_of(const health::Assessment& assessment, std::span<const Ca
     hidden_rows += add_figures(screen, group, content, assessment);
   }
   add_peer_tables(screen, run);
+  add_placement(screen, run, Format::table);
   if (content.every_card) add_pcie_tree(screen, run, Format::table);
   FindingsView view{.fold_warnings = has_problems(assessment) && !content.every_card,
                     .unfold_all = content.every_finding && hidden_rows == 0};

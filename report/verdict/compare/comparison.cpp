@@ -7,10 +7,10 @@
 namespace gpubench::compare {
 
 Comparison compare_runs(std::span<const Run> runs, const std::vector<Price>& prices,
-                        std::optional<Workload> workload) {
+                        std::optional<Workload> workload, std::optional<ServedModel> model) {
   Comparison it{.runs = runs, .workload = workload};
-  it.devices.columns = line_up(runs);
-  if (it.devices.columns.size() < 2) {
+  it.devices.columns = line_up(runs, model.has_value());
+  if (it.devices.columns.size() < (model ? 1 : 2)) {
     throw UsageError{
         "there is only one device to compare. Name a second file, or see this one with "
         "'gpubench report FILE'."};
@@ -26,6 +26,9 @@ Comparison compare_runs(std::span<const Run> runs, const std::vector<Price>& pri
   it.per_price = totals_per_price(it.devices, prices, workload);
   it.per_watt = rates_per_watt(it.devices, it.derived_results);
   it.setup = compare_environments(it.devices.columns);
+  it.best_devices = findings::find_best_devices(runs);
+  if (model) it.serving = compare_serving(it.devices, prices, std::move(*model));
+  if (it.devices.columns.size() == 1) return it;
 
   for (const RankedBy ranked_by : {RankedBy::money, RankedBy::machines}) {
     if (it.grid_of(ranked_by).columns.size() < 2) continue;

@@ -119,12 +119,14 @@ void label_machines(std::span<Run> runs, std::span<const std::string> origins) {
   }
 }
 
-std::vector<Column> line_up(std::span<const Run> runs) {
+std::vector<Column> line_up(std::span<const Run> runs, bool always_folded) {
   std::vector<Column> all;
   Labels labels;
   for (const Run& run : runs) {
     std::vector<Column> columns = columns_of(run, true);
-    if (runs.size() == 1 && columns.size() == 1 && !is_offer(run)) columns = columns_of(run, false);
+    if (runs.size() == 1 && columns.size() == 1 && !is_offer(run) && !always_folded) {
+      columns = columns_of(run, false);
+    }
     const std::optional<health::Assessment> assessment =
         is_offer(run) ? std::nullopt : std::optional{health::assess(run)};
     for (Column& column : columns) {
