@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 
+#include "report/findings/best_device.hpp"
 #include "report/findings/limits.hpp"
 #include "report/findings/norms.hpp"
 #include "report/findings/rules.hpp"
@@ -68,6 +69,7 @@ std::vector<Finding> explanations(const Run& run) {
   for (const auto rule : {compare_routes, derive_gpu_fpga_rate}) rule(devices);
   std::vector<Finding> all;
   append_findings(all, devices);
+  if (const auto best = find_best_devices({&run, 1})) all.push_back(best->finding());
   return all;
 }
 
@@ -131,6 +133,10 @@ void draw_findings(Run& run) {
   // What an older table called normal or low is judged again, and may now be the other.
   for (const findings::JudgedFigure& it : findings::judge_figures(run)) {
     redrawn.insert({{it.device->id, "normal_share"}, {it.device->id, "low_share"}});
+  }
+  // Older versions gave advice on a model that nobody had asked about.
+  for (const Result& it : run.results) {
+    if (it.benchmark == bench::gemm_transformer) redrawn.emplace(it.device, "transformer");
   }
   std::erase_if(run.findings,
                 [&](const Finding& it) { return redrawn.contains({it.device, it.id}); });

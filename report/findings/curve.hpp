@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string_view>
 #include <vector>
 
@@ -41,6 +42,19 @@ double median_between(const Curve& curve, double low, double high);
 
 /// The nearest curve that never falls, after single outliers have been removed.
 Curve rising(Curve curve);
+
+/// Nanoseconds by an amount of work: bytes, or operations.
+using Timings = std::map<double, double>;
+
+/// Between measured amounts, time is a fixed cost plus the amount over a rate, and so a straight
+/// line. Beyond them the last rate holds, and below them the line runs to `fixed_ns`.
+/// `times` must not be empty.
+double time_at(const Timings& times, double amount, double fixed_ns = 0);
+
+/// Up to this size, the time of a copy or a collective is all latency.
+constexpr double latency_bound_bytes = 64 * KiB;
+/// As `time_at`, but never quicker than a measured size that is all latency.
+double transfer_time(const Timings& times, double bytes);
 
 /// Neither takes an empty curve.
 const Point& highest(const Curve& curve);

@@ -157,6 +157,16 @@ TEST_F(CudaBurn, LeavesAQuarterOfTheMemoryToADesktop) {
   }
 }
 
+TEST_F(CudaBurn, NoProductIsStartedThatADisplaysWatchdogWouldEnd) {
+  standin::machine().slow_call = "cuLaunchKernel";
+  standin::machine().model.memory_bytes = 64 * MiB;
+  const Settings large = product_settings("builtin", "fp32", 16384, 16384, 16384);
+  EXPECT_THAT(outcome_on_standin("gemm.shapes", large), testing::HasSubstr("memory"));
+  standin::machine().model.has_watchdog = true;
+  standin::machine().runs_kernels = false;
+  EXPECT_THAT(outcome_on_standin("gemm.shapes", large), testing::HasSubstr("watchdog"));
+}
+
 using CublasLtPlan = StandinTest;
 
 TEST_F(CublasLtPlan, TakesOddSizesOnlyInWideTypes) {

@@ -288,6 +288,7 @@ CUresult launch_function(CUfunction function, unsigned blocks, unsigned /*grid_y
                          unsigned /*block_z*/, unsigned shared, CUstream stream, void** arguments,
                          void** /*extra*/) {
   if (const Function* loaded = function_at(function)) {
+    delay_if_slow("cuLaunchKernel");
     if (loaded->device != runtime().current_device) return CUDA_ERROR_INVALID_HANDLE;
     return static_cast<CUresult>(
         loaded->kernel->launch(blocks, threads, arguments, shared, stream));
