@@ -152,6 +152,8 @@ void keep_devices(Baseline& baseline, const PairedRuns& paired_runs) {
     }
     device.conditions.temperature_c = device.conditions.power_w = std::nullopt;
     device.conditions.energy_j.reset();
+    // One run's count less another's would pass for errors that rose during a run.
+    device.conditions.nvlink_errors = device.conditions.nvlink_errors_at_start = std::nullopt;
     device.conditions.pcie_replays = device.conditions.pcie_replays_at_start = std::nullopt;
     if (!baseline.is_pool()) continue;
     // One card's identity and faults must not vouch for another's.

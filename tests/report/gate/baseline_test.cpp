@@ -76,6 +76,20 @@ TEST(Baseline, OfAPoolAllowsForTheSpreadBetweenCards) {
   EXPECT_EQ(checked(made_up(0.96)).outcome(), Outcome::fail);
 }
 
+TEST(Baseline, OldNvlinkErrorsOfOneMachineExcuseNoNewOnesOfAnother) {
+  std::vector<NamedRun> runs = pool_runs();
+  const auto count = [](gpubench::Run& run, std::int64_t at_start, std::int64_t at_end) {
+    run.devices[0].conditions.nvlink_errors_at_start = at_start;
+    run.devices[0].conditions.nvlink_errors = at_end;
+  };
+  count(runs[0].run, 0, 0);
+  count(runs[1].run, 5000, 5000);
+  gpubench::Run now = made_up(1, "z");
+  count(now, 0, 5000);
+  EXPECT_THAT(judge_against(baseline_of(runs), start_series(now), {}).problems,
+              ElementsAre(testing::Field(&Problem::id, "nvlink_errors")));
+}
+
 TEST(Baseline, OfAPoolJudgesEveryLikeCard) {
   gpubench::Run run = made_up(1, "z");
   run.devices.push_back(card(2, "z"));
