@@ -1,4 +1,5 @@
 #include "core/device_info.hpp"
+#include "core/lists.hpp"
 
 namespace gpubench {
 namespace {
@@ -16,9 +17,7 @@ void keep_lowest(std::optional<Number>& kept, const std::optional<Number>& seen)
 
 template <typename Item>
 void keep_all(std::vector<Item>& kept, const std::vector<Item>& seen) {
-  for (const Item& item : seen) {
-    if (std::ranges::count(kept, item) == 0) kept.push_back(item);
-  }
+  for (const Item& item : seen) append_unique(kept, item);
 }
 
 }  // namespace

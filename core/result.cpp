@@ -1,9 +1,17 @@
 #include "core/result.hpp"
+#include "core/statistics.hpp"
 
 #include <stdexcept>
 #include <utility>
 
 namespace gpubench {
+
+void Result::estimate() {
+  const Estimate from_rounds = estimate_from_rounds(rounds);
+  value = from_rounds.value;
+  low = from_rounds.low;
+  high = from_rounds.high;
+}
 
 void Result::reject(Status new_status, std::string why) {
   status = new_status;

@@ -61,6 +61,8 @@ struct Result {
 
   /// Gives the case a status other than `ok`, and withdraws its figures.
   void reject(Status new_status, std::string why);
+  /// Gives it the value and the interval that follow from its rounds, of which it must have one.
+  void estimate();
   /// For a direct copy between two devices that the driver does not allow.
   void skip_for_no_peer_access();
   bool lacks_peer_access() const;

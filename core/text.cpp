@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <unicode/utf8.h>
 
+#include <fmt/ranges.h>
 #include <algorithm>
 #include <cctype>
 #include <numeric>
@@ -113,12 +114,7 @@ std::vector<std::string> split(std::string_view text, char separator) {
 }
 
 std::string join(std::span<const std::string> pieces, std::string_view separator) {
-  std::string joined;
-  for (std::size_t i = 0; i < pieces.size(); ++i) {
-    if (i > 0) joined += separator;
-    joined += pieces[i];
-  }
-  return joined;
+  return fmt::format("{}", fmt::join(pieces, separator));
 }
 
 std::string some_of(const std::vector<std::string>& names, std::size_t shown) {

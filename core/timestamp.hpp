@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -16,5 +17,16 @@ std::string utc_timestamp(std::string_view text);
 
 /// In a format of strftime's.
 std::string utc_text(std::int64_t seconds, const std::string& format);
+
+using Instant = std::chrono::sys_seconds;
+
+/// A timestamp, or else the first date in a name, with its time of day in UTC if it has one:
+/// "node7-20260302-100000.json", "nccl_2026_03_02.log".
+std::optional<Instant> instant_in(std::string_view text);
+
+/// "2026-03-02".
+std::string date_text(Instant instant);
+/// "2026-03-02T09:00:00Z".
+std::string instant_text(Instant instant);
 
 }  // namespace gpubench

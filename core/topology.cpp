@@ -1,4 +1,5 @@
 #include "core/topology.hpp"
+#include "core/lists.hpp"
 
 #include <fmt/core.h>
 
@@ -48,13 +49,11 @@ Distance distance_between(const Endpoint& one, const Endpoint& other) {
 }
 
 const CardSlot* Topology::card_at(std::string_view pci) const {
-  const auto found = std::ranges::find(cards, pci, &CardSlot::pci);
-  return pci.empty() || found == cards.end() ? nullptr : &*found;
+  return pci.empty() ? nullptr : find_or_null(cards, pci, &CardSlot::pci);
 }
 
 const Nic* Topology::nic_named(std::string_view label) const {
-  const auto found = std::ranges::find(nics, label, &Nic::label);
-  return found == nics.end() ? nullptr : &*found;
+  return find_or_null(nics, label, &Nic::label);
 }
 
 void Topology::assign_rails() {

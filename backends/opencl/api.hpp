@@ -12,6 +12,16 @@ constexpr cl_uint amd_vendor_id = 0x1002;
 /// Throws DriverError with the call and the error, or Skip when memory ran out.
 void check(cl_int status, std::string_view call);
 
+/// An object of the bindings, whose constructor takes a status after these arguments. Throws as
+/// `check` does.
+template <typename Object>
+Object create(std::string_view call, const auto&... arguments) {
+  cl_int status = CL_SUCCESS;
+  Object object(arguments..., &status);
+  check(status, call);
+  return object;
+}
+
 /// A query that the bindings have no name for. Nothing when the driver refuses it.
 template <typename Answer>
 std::optional<Answer> query(const cl::Device& device, cl_device_info name) {

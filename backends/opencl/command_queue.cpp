@@ -26,11 +26,10 @@ cl_int set_argument(cl::Kernel& kernel, cl_uint index, const Argument& argument)
 }  // namespace
 
 CommandQueue::CommandQueue(const cl::Context& context, const cl::Device& device)
-    : context_{context}, has_wait_lists_{api_level(device) >= 12} {
-  cl_int status = CL_SUCCESS;
-  queue_ = cl::CommandQueue{context, device, CL_QUEUE_PROFILING_ENABLE, &status};
-  check(status, "clCreateCommandQueue");
-}
+    : context_{context},
+      queue_{create<cl::CommandQueue>("clCreateCommandQueue", context, device,
+                                      cl_command_queue_properties{CL_QUEUE_PROFILING_ENABLE})},
+      has_wait_lists_{api_level(device) >= 12} {}
 
 void CommandQueue::note(cl::Event event) {
   if (timing_ && first_timed_() == nullptr) first_timed_ = event;
@@ -102,9 +101,8 @@ void CommandQueue::launch(const Kernel& kernel, const Grid& grid,
   if (arguments.size() < built.argument_count) {  // COUNTED.
     if (launch_count_() == nullptr) {
       cl_uint zero = 0;
-      cl_int status = CL_SUCCESS;
-      launch_count_ = cl::Buffer{context_, CL_MEM_COPY_HOST_PTR, sizeof zero, &zero, &status};
-      check(status, "clCreateBuffer");
+      launch_count_ = create<cl::Buffer>("clCreateBuffer", context_,
+                                         cl_mem_flags{CL_MEM_COPY_HOST_PTR}, sizeof zero, &zero);
     }
     check(built.kernel.setArg(index++, launch_count_), "clSetKernelArg");
     ++counted_launches_;

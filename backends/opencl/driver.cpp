@@ -1,12 +1,16 @@
 
 #include <cstdlib>
 #include <deque>
+#include <memory>
+#include <optional>
 
+#include "backends/driver_call.hpp"
+#include "backends/host/novel_kernel.hpp"
 #include "backends/host/pages.hpp"
 #include "backends/host/pci.hpp"
+#include "backends/opencl/api.hpp"
 #include "backends/opencl/clblast.hpp"
 #include "backends/opencl/command_queue.hpp"
-#include "backends/opencl/compilation.hpp"
 #include "backends/opencl/describe.hpp"
 #include "backends/opencl/fabric.hpp"
 #include "backends/opencl/memory.hpp"
@@ -18,19 +22,55 @@
 namespace gpubench::opencl {
 namespace {
 
-cl::Context context_for(const cl::Device& device) {
-  cl_int status = CL_SUCCESS;
-  cl::Context context{device, nullptr, nullptr, nullptr, &status};
-  check(status, "clCreateContext");
-  return context;
-}
+/// DriverCall::compile. Throws Skip for a device that has no compiler.
+class Compilation final : public PreparedCall {
+ public:
+  explicit Compilation(const cl::CommandQueue& queue)
+      : queue_{queue},
+        context_{queue.getInfo<CL_QUEUE_CONTEXT>()},
+        device_{queue.getInfo<CL_QUEUE_DEVICE>()} {
+    if (const std::string obstacle = kernel_obstacle(device_); !obstacle.empty()) {
+      throw Skip{obstacle};
+    }
+  }
+
+  // Some drivers, such as PoCL, leave the machine code to the first launch.
+  void make() override {
+    const cl::Program program =
+        build_source(context_, device_, source_.opencl_c(), "", NovelKernel::name);
+    auto kernel = create<cl::Kernel>("clCreateKernel", program, NovelKernel::name);
+    cl_uint word = first_word;
+    const auto buffer = create<cl::Buffer>("clCreateBuffer", context_,
+                                           cl_mem_flags{CL_MEM_COPY_HOST_PTR}, sizeof word, &word);
+    check(kernel.setArg(0, buffer), "clSetKernelArg");
+    check(queue_.enqueueNDRangeKernel(kernel, cl::NullRange, 1, 1), "clEnqueueNDRangeKernel");
+    check(queue_.enqueueReadBuffer(buffer, CL_TRUE, 0, sizeof word, &word), "clEnqueueReadBuffer");
+    answer_ = word;
+  }
+
+  void undo() override {
+    source_ = {};
+    answer_.reset();
+  }
+
+  bool works() override { return answer_ == source_.answer(first_word); }
+
+ private:
+  static constexpr cl_uint first_word = 1;
+
+  cl::CommandQueue queue_;
+  cl::Context context_;
+  cl::Device device_;
+  NovelKernel source_;
+  std::optional<std::uint32_t> answer_;
+};
 
 class OpenClDevice final : public Device {
  public:
   explicit OpenClDevice(const cl::Device& device)
       : device_{device},
         info_{describe_device(device)},
-        context_{context_for(device)},
+        context_{create<cl::Context>("clCreateContext", device, nullptr, nullptr, nullptr)},
         programs_{context_, device, info_} {
     queue(1);
     if (info_.kind == DeviceKind::fpga) fabric_.emplace(context_, device, info_, queues_);
@@ -69,7 +109,7 @@ class OpenClDevice final : public Device {
 
   std::unique_ptr<PreparedCall> prepare(DriverCall call, Pointee /*pointee*/) override {
     if (call != DriverCall::compile) throw Skip{"OpenCL has no such call"};
-    return prepare_compilation(home());
+    return std::make_unique<Compilation>(home());
   }
 
   const Kernel& kernel(const KernelSpec& spec) override {

@@ -59,10 +59,7 @@ Fields Fabric::load(fpga::Group group) {
 }
 
 cl::Kernel Fabric::create_kernel(const std::string& name) const {
-  cl_int status = CL_SUCCESS;
-  cl::Kernel created{program_, name.c_str(), &status};
-  check(status, "clCreateKernel for " + name);
-  return created;
+  return create<cl::Kernel>("clCreateKernel for " + name, program_, name.c_str());
 }
 
 const Kernel& Fabric::kernel(const std::string& name) {

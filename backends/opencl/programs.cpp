@@ -12,10 +12,8 @@ namespace gpubench::opencl {
 cl::Program build_source(const cl::Context& context, const cl::Device& device,
                          const std::string& source, const std::string& options,
                          const std::string& name) {
-  cl_int status = CL_SUCCESS;
-  cl::Program program{context, source, false, &status};
-  check(status, "clCreateProgramWithSource");
-  status = clBuildProgram(program(), 1, &device(), options.c_str(), nullptr, nullptr);
+  auto program = create<cl::Program>("clCreateProgramWithSource", context, source, false);
+  const cl_int status = clBuildProgram(program(), 1, &device(), options.c_str(), nullptr, nullptr);
   if (status == CL_BUILD_PROGRAM_FAILURE) {
     const std::string log = program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device);
     throw DriverError{
@@ -99,10 +97,9 @@ const Kernel& Programs::kernel(const KernelSpec& spec) {
     throw Skip{"this device rounds towards zero, so the host cannot check its arithmetic"};
   }
 
-  cl_int status = CL_SUCCESS;
   auto built = std::make_unique<BuiltKernel>();
-  built->kernel = cl::Kernel{program(spec.file, options), spec.name.c_str(), &status};
-  check(status, "clCreateKernel");
+  built->kernel =
+      create<cl::Kernel>("clCreateKernel", program(spec.file, options), spec.name.c_str());
   built->argument_count = built->kernel.getInfo<CL_KERNEL_NUM_ARGS>();
   built->max_threads = built->kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device_);
   if (built->kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device_) >

@@ -7,11 +7,11 @@
 
 #include "cli/console.hpp"
 #include "core/error.hpp"
+#include "core/lists.hpp"
 #include "core/text.hpp"
 #include "report/matching/own_benchmarks.hpp"
 #include "report/read/input_file.hpp"
-#include "report/verdict/gate/baseline_choice.hpp"
-#include "report/verdict/gate/baseline_file.hpp"
+#include "report/verdict/gate/baseline.hpp"
 
 namespace gpubench {
 namespace {
@@ -61,10 +61,7 @@ BaselineStore::BaselineStore(std::string path) : path_{std::move(path)} {
 }
 
 void BaselineStore::check_policy(const gate::Policy& policy) const {
-  std::vector<Run> runs;
-  runs.reserve(baselines_.size());
-  for (const gate::Baseline& baseline : baselines_) runs.push_back(baseline.run);
-  if (!runs.empty()) policy.check_against(runs);
+  if (!baselines_.empty()) policy.check_against(map_to_vector(baselines_, &gate::Baseline::run));
 }
 
 void BaselineStore::require_runnable() const {
@@ -91,9 +88,7 @@ std::pair<gate::Baseline, std::string> BaselineStore::pick(
     }
     return {gate::widened_to(baselines_[*place], devices), files_[*place]};
   }
-  std::vector<std::string> names;
-  names.reserve(devices.size());
-  for (const DeviceInfo& device : devices) names.push_back(device.name);
+  const std::vector<std::string> names = map_to_vector(devices, &DeviceInfo::name);
   throw UsageError{
       fmt::format("no baseline for this hardware in {}, which has {}. {} has {}.\n"
                   "Record one on the good driver: gpubench baseline -o {}",

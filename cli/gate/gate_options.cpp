@@ -62,8 +62,7 @@ Exit GateOptions::deliver(gate::Review verdict, const Outputs& outputs) const {
 
 void add_commands(gate::Review& verdict, const Reproduction& how) {
   for (gate::JudgedCase& judged : verdict.cases) {
-    const bool can_run =
-        std::ranges::count(catalogue(), judged.subject.benchmark, &Benchmark::name) > 0;
+    const bool can_run = find_benchmark(judged.subject.benchmark) != nullptr;
     if (can_run && !judged.device_is_gone) judged.command = command_for(judged.subject, how);
   }
 }

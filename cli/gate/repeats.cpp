@@ -23,8 +23,8 @@ Result replanned(const Result& earlier, const Host& host, const FoundDevice& dev
                  .unit = earlier.unit,
                  .better = earlier.better,
                  .choices = earlier.choices};
-  const auto benchmark = std::ranges::find(catalogue(), earlier.benchmark, &Benchmark::name);
-  if (benchmark == catalogue().end()) {
+  const Benchmark* benchmark = find_benchmark(earlier.benchmark);
+  if (benchmark == nullptr) {
     planned.reject(Status::skipped, "this gpubench has no such benchmark");
     return planned;
   }
@@ -34,7 +34,7 @@ Result replanned(const Result& earlier, const Host& host, const FoundDevice& dev
   if (planned.choices.empty() && benchmark->untuned) {
     planned.choices = benchmark->untuned(device.info);
   }
-  planned.unit = benchmark->unit_for ? benchmark->unit_for(scope.setting) : benchmark->unit;
+  planned.unit = benchmark->unit_of(scope.setting);
   const std::string refusal = benchmark->refusal ? benchmark->refusal(scope) : "";
   if (!refusal.empty()) planned.reject(Status::skipped, refusal);
   return planned;
@@ -68,8 +68,7 @@ Run plan_replay(const Run& earlier, const Host& host, const DeviceSelection& sel
   for (const Result& old : earlier.results) {
     const std::optional<Result> renamed = as_now(old, pairs);
     if (!renamed || old.status != Status::ok) continue;
-    const FoundDevice& device = *std::ranges::find(
-        paired.devices, renamed->device, [](const FoundDevice& it) { return it.info.id; });
+    const FoundDevice& device = device_with_id(paired.devices, renamed->device);
     planned.results.push_back(replanned(*renamed, host, device, paired));
   }
   return planned;

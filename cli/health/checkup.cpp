@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "cli/doctor/diagnosis.hpp"
+#include "cli/gate/repeats.hpp"
 #include "cli/setup/device_choice.hpp"
 #include "cli/setup/device_selection.hpp"
 #include "cli/setup/host_facts.hpp"
@@ -57,12 +58,6 @@ bool is_key_case(const Run& run, const Result& planned) {
   return planned.benchmark == bench::transfer_duplex || findings::metric_of(planned);
 }
 
-Run measured(const Run& planned, const DeviceSelection& selection, const Profile& profile) {
-  Run run = supervise(planned, selection.devices, profile, [](const Run& /*so_far*/) {});
-  apply_limits(run);
-  return run;
-}
-
 void absorb_later_part(Run& run, const Run& later) {
   for (std::size_t i = 0; i < run.devices.size(); ++i) {
     run.devices[i].conditions.absorb(later.devices.at(i).conditions);
@@ -90,7 +85,7 @@ void measure_low_figures_again(Run& run, const Run& planned, const DeviceSelecti
     places.push_back(static_cast<std::size_t>(figure.result - run.results.data()));
   }
   if (places.empty() || !run.complete) return;
-  again = measured(again, selection, profile);
+  again = measure_once(again, selection, profile, "");
   for (std::size_t i = 0; i < places.size() && again.complete; ++i) {
     const Result& second = again.results.at(i);
     Result& kept = run.results[places[i]];
@@ -157,7 +152,7 @@ Run run_checkup(MeasureOptions options, const std::vector<std::string>& expectat
                 [whole = planned](const Result& it) { return !is_key_case(whole, it); });
   Run run = planned;
   if (!planned.devices.empty()) {
-    run = measured(planned, selection, config.profile);
+    run = measure_once(planned, selection, config.profile, "");
     measure_low_figures_again(run, planned, selection, config.profile);
   }
 

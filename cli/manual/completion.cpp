@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <fmt/ranges.h>
 #include <set>
 
 #include "cli/manual/manual.hpp"
@@ -69,8 +70,7 @@ WordSet values_of(const Option& option, std::span<const Benchmark> benchmarks) {
 }
 
 std::string branch(const std::string& key, const WordSet& words) {
-  return fmt::format("    '{}') candidates='{}' ;;\n", key,
-                     join(std::vector<std::string>{words.begin(), words.end()}, " "));
+  return fmt::format("    '{}') candidates='{}' ;;\n", key, fmt::join(words, " "));
 }
 
 std::string table(std::string_view name, const std::string& branches) {

@@ -64,8 +64,7 @@ void JobRunner::run(std::size_t count, const std::function<bool()>& must_stop) {
 }
 
 bool JobRunner::start_worker(bool stocks_up) {
-  const FoundDevice& device = *std::ranges::find(supervision_.devices, job_.device,
-                                                 [](const FoundDevice& it) { return it.info.id; });
+  const FoundDevice& device = device_with_id(supervision_.devices, job_.device);
   MeasureRequest request{.device = {device.info.id, device.index},
                          .round = job_.round,
                          .sampling = supervision_.profile.sampling,
@@ -123,10 +122,7 @@ Worker::Event JobRunner::await_outcome(std::size_t place, const Result& planned)
   // A long case reports at least once a minute, so a hang need not wait for its end.
   const double patience = supervision_.profile.timeout_seconds +
                           std::min(planned.params.number(param::seconds).value_or(0), 60.0);
-  const DeviceInfo& device =
-      std::ranges::find(supervision_.devices, planned.device, [](const FoundDevice& it) {
-        return it.info.id;
-      })->info;
+  const DeviceInfo& device = device_with_id(supervision_.devices, planned.device).info;
   while (worker_) {
     Worker::Event event = worker_->next(patience);
     if (!event.record || event.record->kind != RecordKind::progress) return event;

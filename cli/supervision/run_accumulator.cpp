@@ -1,8 +1,7 @@
 #include "cli/supervision/run_accumulator.hpp"
+#include "core/lists.hpp"
 
 #include <algorithm>
-
-#include "core/statistics.hpp"
 
 namespace gpubench {
 namespace {
@@ -67,9 +66,7 @@ void RunAccumulator::merge(std::size_t place, const Result& round) {
   kept.conditions.absorb(round.conditions);
   std::ranges::find(run_.devices, kept.device, &DeviceInfo::id)
       ->conditions.absorb(round.conditions);
-  for (const std::string& warning : round.warnings) {
-    if (std::ranges::count(kept.warnings, warning) == 0) kept.warnings.push_back(warning);
-  }
+  for (const std::string& warning : round.warnings) append_unique(kept.warnings, warning);
   if (round.status == Status::skipped && !kept.rounds.empty()) {
     // Such as memory that another process has taken since. The earlier rounds still hold.
     kept.warnings.push_back("a later round was skipped: " + round.reason);
@@ -131,10 +128,7 @@ Run RunAccumulator::snapshot(const std::string& unreached_reason) const {
   }
   for (Result& result : run.results) {
     if (!result.rounds.empty()) {
-      const Estimate estimate = estimate_from_rounds(result.rounds);
-      result.value = estimate.value;
-      result.low = estimate.low;
-      result.high = estimate.high;
+      result.estimate();
     } else if (result.status == Status::ok && !unreached_reason.empty()) {
       result.reject(Status::skipped, unreached_reason);
     }

@@ -7,14 +7,40 @@
 #include <future>
 #include <mutex>
 #include <utility>
+#include <vector>
 
 #include "backends/host/machine.hpp"
 #include "cli/supervision/interruption.hpp"
 #include "cli/supervision/job_runner.hpp"
-#include "cli/supervision/refinement.hpp"
+#include "core/names.hpp"
+#include "core/result.hpp"
+#include "report/findings/caches.hpp"
 
 namespace gpubench {
 namespace {
+
+/// The cases that would narrow down the sizes of each device's caches: further points of
+/// `memory.latency`, on the steps of its curve so far. Those that the run lacks
+/// have `details.refined`.
+std::vector<Result> refining_cases(const Run& so_far) {
+  std::vector<Result> cases;
+  for (const findings::DeviceAnalysis& analysis : findings::analyses_of(so_far)) {
+    const auto headline = analysis.headline(bench::memory_latency);
+    if (!headline) continue;
+    const Result& like = *headline->result;
+    for (const std::int64_t bytes : findings::sizes_to_refine(analysis)) {
+      cases.push_back({.device = like.device,
+                       .benchmark = like.benchmark,
+                       .params = like.params.with({{param::bytes, bytes}}),
+                       .sweep = like.sweep,
+                       .method = like.method,
+                       .unit = like.unit,
+                       .better = like.better,
+                       .details = {{"refined", true}}});
+    }
+  }
+  return cases;
+}
 
 class Supervisor {
  public:
@@ -189,6 +215,10 @@ std::vector<FoundDevice> peers_of(const FoundDevice& device,
     return it.route != device.route || it.index == device.index;
   });
   return peers;
+}
+
+const FoundDevice& device_with_id(const std::vector<FoundDevice>& devices, const std::string& id) {
+  return *std::ranges::find(devices, id, [](const FoundDevice& it) { return it.info.id; });
 }
 
 }  // namespace gpubench

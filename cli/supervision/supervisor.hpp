@@ -26,4 +26,7 @@ Run supervise(const Run& planned, const std::vector<FoundDevice>& devices, const
 std::vector<FoundDevice> peers_of(const FoundDevice& device,
                                   const std::vector<FoundDevice>& devices);
 
+/// It must be one of them.
+const FoundDevice& device_with_id(const std::vector<FoundDevice>& devices, const std::string& id);
+
 }  // namespace gpubench

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "core/lists.hpp"
 #include "core/text.hpp"
 
 namespace gpubench {
@@ -71,10 +72,7 @@ void refuse_unknown_keys(const toml::node& node, const std::vector<std::string>&
 
 void read_keys(const toml::node& node,
                const std::map<std::string, std::function<void(const toml::node&)>>& readers) {
-  std::vector<std::string> known;
-  known.reserve(readers.size());
-  for (const auto& reader : readers) known.push_back(reader.first);
-  refuse_unknown_keys(node, known);
+  refuse_unknown_keys(node, map_to_vector(readers, [](const auto& it) { return it.first; }));
   for_each_key(node,
                [&](const std::string& key, const toml::node& value) { readers.at(key)(value); });
 }

@@ -6,6 +6,7 @@
 #include <cctype>
 #include <iterator>
 #include <map>
+#include "core/lists.hpp"
 #include "core/system.hpp"
 #include "core/text.hpp"
 
@@ -21,9 +22,8 @@ std::string link_text(const Link& link) {
 }
 
 std::string uplinks_text(const PciPath& path) {
-  std::vector<std::string> hops;
-  hops.reserve(path.uplinks.size());
-  for (const Uplink& hop : path.uplinks) hops.push_back(link_text(hop.link));
+  const auto hops =
+      map_to_vector(path.uplinks, [](const Uplink& it) { return link_text(it.link); });
   return hops.empty() && path.complete ? "none" : join(hops, ", ");
 }
 

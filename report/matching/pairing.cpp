@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "core/lists.hpp"
 #include "report/matching/model.hpp"
 
 namespace gpubench {
@@ -73,9 +74,7 @@ std::vector<DevicePair> pair_devices(std::span<const DeviceInfo> old,
 }
 
 const DevicePair* pair_of(const std::vector<DevicePair>& pairs, const std::string& old_id) {
-  const auto found =
-      std::ranges::find(pairs, old_id, [](const DevicePair& it) { return it.old.id; });
-  return found == pairs.end() ? nullptr : &*found;
+  return find_or_null(pairs, old_id, [](const DevicePair& it) { return it.old.id; });
 }
 
 }  // namespace gpubench

@@ -25,4 +25,9 @@ inline double loss_of(double gain, Better better) {
   return better == Better::lower ? change_of(gain, better) : -change_of(gain, better);
 }
 
+/// The share of its speed that a case lost, where its figure changed by `change`.
+inline double speed_lost(double change, Better better) {
+  return better == Better::lower ? change / (1 + change) : -change;
+}
+
 }  // namespace gpubench

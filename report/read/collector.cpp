@@ -1,12 +1,9 @@
 #include "report/read/collector.hpp"
 
-#include <algorithm>
-
 #include "core/case_names.hpp"
 #include "core/error.hpp"
 #include "core/names.hpp"
 #include "core/result_file.hpp"
-#include "report/matching/cases.hpp"
 
 namespace gpubench::imports {
 namespace {
@@ -78,7 +75,7 @@ void Collector::repeat_machine() {
 void Collector::add(Result result) {
   if (++figures_ > 1'000'000) throw UsageError{"it has more than the limit of a million figures"};
   if (is_failure(result.status)) ++failures_;
-  const std::string key = case_key(result) + "\n" + result.source;
+  const std::string key = sourced_key(result);
   if (const auto earlier = parts_[current_].cases.find(key);
       earlier != parts_[current_].cases.end()) {
     // Several of a tool's tests may stand for one case, and a skip says least.

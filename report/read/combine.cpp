@@ -6,9 +6,9 @@
 
 #include "core/case_names.hpp"
 #include "core/error.hpp"
+#include "core/lists.hpp"
 #include "core/names.hpp"
 #include "core/result_file.hpp"
-#include "core/statistics.hpp"
 #include "report/matching/cases.hpp"
 #include "report/read/merge.hpp"
 
@@ -122,11 +122,7 @@ class CombinedRun {
     for (Result& result : run_.results) {
       if (result.method > 0) continue;
       result.headline = result.headline && is_failure(result.status);
-      if (result.rounds.empty()) continue;
-      const Estimate estimate = estimate_from_rounds(result.rounds);
-      result.value = estimate.value;
-      result.low = estimate.low;
-      result.high = estimate.high;
+      if (!result.rounds.empty()) result.estimate();
     }
     for (Result* result : headline_candidates(run_)) {
       if (result->method == 0) result->headline = true;
@@ -135,10 +131,6 @@ class CombinedRun {
   }
 
  private:
-  static std::string sourced_key(const Result& result) {
-    return case_key(result) + "\n" + result.source;
-  }
-
   /// Gives the device's id among `devices`, to which it is added if it is none of them.
   static std::string place(DeviceInfo device, std::vector<DeviceInfo>& devices,
                            const std::map<std::string, std::string>& placed) {
@@ -207,10 +199,7 @@ std::vector<Run> combine(std::vector<PartialRun> parts) {
     candidates.push_back(combined.size());
     combined.emplace_back(std::move(part));
   }
-  std::vector<Run> runs;
-  runs.reserve(combined.size());
-  for (CombinedRun& run : combined) runs.push_back(std::move(run).finish());
-  return runs;
+  return map_to_vector(combined, [](CombinedRun& it) { return std::move(it).finish(); });
 }
 
 std::vector<Result*> headline_candidates(Run& run) {
@@ -224,10 +213,9 @@ std::vector<Result*> headline_candidates(Run& run) {
     Result*& kept = best[result.device + "\n" + result.benchmark + "\n" + key_of(result.setting())];
     if (kept == nullptr || rank(result) > rank(*kept)) kept = &result;
   }
-  std::vector<Result*> candidates;
-  candidates.reserve(best.size());
-  for (const auto& [setting, result] : best) candidates.push_back(result);
-  return candidates;
+  return map_to_vector(best, [](const auto& it) { return it.second; });
 }
+
+std::string sourced_key(const Result& result) { return case_key(result) + "\n" + result.source; }
 
 }  // namespace gpubench::imports

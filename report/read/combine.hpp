@@ -24,4 +24,7 @@ std::vector<Run> combine(std::vector<PartialRun> parts);
 /// skipped.
 std::vector<Result*> headline_candidates(Run& run);
 
+/// Equal for the same case from the same tool.
+std::string sourced_key(const Result& result);
+
 }  // namespace gpubench::imports

@@ -7,6 +7,7 @@
 #include <fstream>
 
 #include "core/error.hpp"
+#include "core/lists.hpp"
 #include "core/text.hpp"
 
 namespace gpubench {
@@ -115,9 +116,7 @@ void refuse_lack_of_results(const std::string& place, const std::string& cause) 
 }
 
 std::vector<std::string> paths_of(std::span<const InputFile> files) {
-  std::vector<std::string> paths(files.size());
-  std::ranges::transform(files, paths.begin(), &InputFile::path);
-  return paths;
+  return map_to_vector(files, &InputFile::path);
 }
 
 }  // namespace gpubench

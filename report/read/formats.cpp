@@ -11,7 +11,6 @@
 #include "report/read/lines.hpp"
 #include "report/read/logs.hpp"
 #include "report/read/sheet.hpp"
-#include "report/read/tools/machine_paste.hpp"
 #include "report/read/tools/readers.hpp"
 
 namespace gpubench {

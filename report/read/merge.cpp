@@ -3,6 +3,7 @@
 #include <map>
 
 #include <algorithm>
+#include "core/lists.hpp"
 #include "core/names.hpp"
 
 namespace gpubench {
@@ -13,9 +14,7 @@ void add_recorded(Run& whole, const Run& part,
     for (const Problem& problem : part.recorded.*list) {
       Problem copy = problem;
       for (std::string& id : copy.devices) id = id_of(id);
-      if (std::ranges::count(whole.recorded.*list, copy) == 0) {
-        (whole.recorded.*list).push_back(copy);
-      }
+      append_unique(whole.recorded.*list, copy);
     }
   }
 }

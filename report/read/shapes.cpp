@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/error.hpp"
+#include "core/lists.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
 #include "report/read/sheet.hpp"
@@ -44,9 +45,7 @@ std::vector<ListedShape> parse_shapes(std::string_view text) {
     if (listed == shapes.end()) listed = shapes.insert(listed, {std::move(shape)});
     ++listed->rows;
     const std::string name = printable(row.cells.back().value_or(""));
-    if (!name.empty() && std::ranges::count(listed->names, name) == 0) {
-      listed->names.push_back(name);
-    }
+    if (!name.empty()) append_unique(listed->names, name);
   });
   if (shapes.empty()) throw UsageError{"it lists no shape below its header"};
   return shapes;

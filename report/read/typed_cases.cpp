@@ -3,10 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
-#include <map>
 
 #include "core/error.hpp"
+#include "core/lists.hpp"
 #include "core/names.hpp"
 #include "core/text.hpp"
 #include "report/matching/own_benchmarks.hpp"
@@ -21,10 +20,8 @@ namespace {
 
 /// Null for one of the user's own. A name that is nearly one of ours is taken for a mistake.
 const Benchmark* typed_benchmark(const std::string& typed) {
-  const auto found = std::ranges::find(catalogue(), lower_case(typed), &Benchmark::name);
-  if (found != catalogue().end()) return &*found;
-  std::vector<std::string> names;
-  for (const Benchmark& benchmark : catalogue()) names.push_back(benchmark.name);
+  if (const Benchmark* found = find_benchmark(lower_case(typed))) return found;
+  const std::vector<std::string> names = map_to_vector(catalogue(), &Benchmark::name);
   const std::string start = typed.substr(0, 100);
   const bool is_mistake =
       !is_own_benchmark(lower_case(typed)) || near_match(start, names) != nullptr;
@@ -76,9 +73,7 @@ Fields typed_params(const Benchmark& benchmark, const TypedCase& typed) {
   const std::vector<Axis> axes = benchmark.all_axes();
   Fields given = typed.params;
   for (const std::string& word : typed.words) given.set(owner_of_typed_word(axes, word), word);
-  std::vector<std::string> names;
-  names.reserve(axes.size());
-  for (const Axis& axis : axes) names.push_back(axis.name);
+  const std::vector<std::string> names = map_to_vector(axes, &Axis::name);
 
   Fields params;
   for (const auto& [name, value] : given) {
@@ -136,7 +131,7 @@ Result catalogue_case(const TypedCase& typed) {
     for (const std::string& axis : result.sweep) result.params.set(axis, *side);
   }
   result.params = result.params.with(given);
-  result.unit = benchmark.unit_for ? benchmark.unit_for(result.params) : benchmark.unit;
+  result.unit = benchmark.unit_of(result.params);
   return result;
 }
 

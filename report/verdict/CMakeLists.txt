@@ -1,5 +1,5 @@
 gpubench_report_part(verdict
-  problem_table.cpp run_index.cpp times.cpp
+  problem_table.cpp run_index.cpp
   health/assessment.cpp health/evidence.cpp health/expectation.cpp health/problems.cpp)
 target_link_libraries(verdict PUBLIC findings matching read)
 

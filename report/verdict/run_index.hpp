@@ -4,9 +4,9 @@
 #include <map>
 
 #include "core/result.hpp"
+#include "core/timestamp.hpp"
 #include "report/matching/environment.hpp"
 #include "report/read/loader.hpp"
-#include "report/verdict/times.hpp"
 
 /// Many runs, each judged and then cut down to the little that comparing them takes.
 namespace gpubench {

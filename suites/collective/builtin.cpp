@@ -1,5 +1,6 @@
 #include "suites/collective/builtin.hpp"
 
+#include "core/lists.hpp"
 #include "core/names.hpp"
 #include "suites/shared/streaming.hpp"
 
@@ -76,11 +77,8 @@ void BuiltinCollective::run() const {
 }
 
 Check BuiltinCollective::check() const {
-  std::vector<Check> checks;
-  checks.reserve(ranks_.size());
-  for (const Rank& rank : ranks_) {
-    checks.push_back(rank.holds(0, shape_.output_bytes(), rank.expected));
-  }
+  std::vector<Check> checks = map_to_vector(
+      ranks_, [&](const Rank& it) { return it.holds(0, shape_.output_bytes(), it.expected); });
   const auto empty_inboxes = [this] {
     for (std::size_t rank = 0; rank < reducers_.size(); ++rank) {
       ranks_[rank].context->upload(reducers_[rank].inbox, zeros());

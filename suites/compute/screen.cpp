@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 
+#include "core/lists.hpp"
 #include "suites/harness/catalogue.hpp"
 #include "suites/shared/sizes.hpp"
 
@@ -135,9 +136,7 @@ std::vector<TileForm> screened_forms(const DeviceInfo& device) {
 }
 
 std::vector<Benchmark> screen_benchmarks() {
-  std::vector<std::string> types;
-  types.reserve(screened_types.size());
-  for (const NumberType type : screened_types) types.push_back(name_of(type));
+  const auto types = map_to_vector(screened_types, name_of<NumberType>);
   return {{.name = bench::compute_screen,
            .summary = "Silent errors: every multiprocessor computes the same sums, and they vote",
            .unit = Unit::count,

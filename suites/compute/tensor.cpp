@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/lists.hpp"
 #include "suites/compute/tile_product.hpp"
 #include "suites/harness/catalogue.hpp"
 #include "suites/shared/number_types.hpp"
@@ -98,9 +99,7 @@ std::string refuse_tensor(const Scope& scope) {
 }  // namespace
 
 std::vector<Benchmark> tensor_benchmarks() {
-  std::vector<std::string> choices;
-  choices.reserve(tensor_types.size());
-  for (const NumberType type : tensor_types) choices.push_back(name_of(type));
+  const auto choices = map_to_vector(tensor_types, name_of<NumberType>);
   return {
       {.name = bench::compute_tensor,
        .summary = "The tensor cores' own instructions, with no library",

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "suites/shared/number_types.hpp"
 #include "suites/shared/sizes.hpp"
 
 namespace gpubench {
@@ -114,12 +115,8 @@ std::vector<TileForm> tensor_forms(const DeviceInfo& device, NumberType type) {
 }
 
 std::optional<TileForm> vector_form(const DeviceInfo& device, NumberType type) {
-  std::string real;
-  if (type == NumberType::fp64 && device.has(Feature::fp64)) real = "double";
-  if (type == NumberType::fp32) real = "float";
-  if (type == NumberType::fp16 && device.has(Feature::fp16)) real = "half";
-  if (type == NumberType::int32) real = "uint";
-  if (real.empty()) return std::nullopt;
+  const std::string real = kernel_type_name(type);
+  if (real.empty() || lacks_type(device, name_of(type))) return std::nullopt;
   const std::size_t threads = block_threads(device, device.is_cpu() ? 64 : 256);
   return TileForm{.type = type,
                   .accumulator = type,

@@ -4,11 +4,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <map>
 #include <string_view>
 
-#include "core/text.hpp"
 #include "suites/harness/wrong_answer.hpp"
 #include "suites/shared/faults.hpp"
 

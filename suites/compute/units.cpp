@@ -8,6 +8,7 @@
 #include <map>
 #include <set>
 
+#include "core/lists.hpp"
 #include "core/statistics.hpp"
 #include "suites/harness/catalogue.hpp"
 #include "suites/harness/wrong_answer.hpp"
@@ -28,9 +29,8 @@ class UnitTimes {
   /// Each time counts against the median of its launch, so that a change of clock between launches,
   /// or another process's turn on the card, makes no unit look slow.
   void add_launch(const std::vector<BlockRecord>& blocks) {
-    std::vector<double> times;
-    times.reserve(blocks.size());
-    for (const BlockRecord& block : blocks) times.push_back(static_cast<double>(block.nanoseconds));
+    const auto times = map_to_vector(
+        blocks, [](const BlockRecord& it) { return static_cast<double>(it.nanoseconds); });
     const double usual = usual_times_.emplace_back(median(times));
     for (std::size_t i = 0; i < blocks.size(); ++i) {
       relative_times_[blocks[i].unit].push_back(times[i] / usual);

@@ -118,6 +118,7 @@ struct Benchmark {
   std::vector<KeyFigure> key_figures;
   std::vector<ChartSpec> charts;
 
+  Unit unit_of(const Fields& setting) const { return unit_for ? unit_for(setting) : unit; }
   /// The fixed and the swept ones.
   std::vector<Axis> all_axes() const;
 };

@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "core/case_names.hpp"
+#include "core/lists.hpp"
 
 namespace gpubench {
 
@@ -28,9 +29,13 @@ const std::vector<Benchmark>& catalogue() {
   return all;
 }
 
+const Benchmark* find_benchmark(std::string_view name) {
+  return find_or_null(catalogue(), name, &Benchmark::name);
+}
+
 const Benchmark& benchmark_named(std::string_view name) {
-  const auto found = std::ranges::find(catalogue(), name, &Benchmark::name);
-  if (found == catalogue().end()) throw std::out_of_range{"no benchmark " + std::string{name}};
+  const Benchmark* found = find_benchmark(name);
+  if (found == nullptr) throw std::out_of_range{"no benchmark " + std::string{name}};
   return *found;
 }
 
@@ -46,16 +51,16 @@ std::string suite_heading(const std::string& benchmark) {
 }
 
 bool is_key_figure(const Result& result) {
-  const auto found = std::ranges::find(catalogue(), result.benchmark, &Benchmark::name);
-  return result.headline && found != catalogue().end() &&
+  const Benchmark* found = find_benchmark(result.benchmark);
+  return result.headline && found != nullptr &&
          std::ranges::any_of(found->key_figures, [&](const KeyFigure& it) {
            return it.stands_in_for.empty() && result.params.includes(it.setting);
          });
 }
 
 Bound declared_bound(const Result& result) {
-  const auto found = std::ranges::find(catalogue(), result.benchmark, &Benchmark::name);
-  return found != catalogue().end() && found->bound ? found->bound(result.params) : Bound{};
+  const Benchmark* found = find_benchmark(result.benchmark);
+  return found != nullptr && found->bound ? found->bound(result.params) : Bound{};
 }
 
 const std::vector<std::vector<KeyFigure>>& key_figures() {

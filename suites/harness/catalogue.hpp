@@ -11,7 +11,9 @@ namespace gpubench {
 /// a hot one can read low.
 const std::vector<Benchmark>& catalogue();
 
-/// Throws when there is no such benchmark.
+/// Null when there is no such benchmark.
+const Benchmark* find_benchmark(std::string_view name);
+/// Throws in that case.
 const Benchmark& benchmark_named(std::string_view name);
 
 /// What a page calls the suite of a benchmark.

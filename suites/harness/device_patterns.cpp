@@ -21,17 +21,17 @@ const Buffer& DevicePatterns::table_of(const WordRule& rule) {
   return table_;
 }
 
-Grid DevicePatterns::grid_for(const Kernel& kernel, std::size_t words) const {
-  std::size_t threads = device_.info().is_cpu() ? 1 : 256;
-  while (threads > 1 && !device_.fits(kernel, threads)) threads /= 2;
-  const auto filling = static_cast<std::size_t>(std::max(device_.info().compute_units, 1)) * 8;
+Grid checking_grid(Device& device, const Kernel& kernel, std::size_t words) {
+  std::size_t threads = device.info().is_cpu() ? 1 : 256;
+  while (threads > 1 && !device.fits(kernel, threads)) threads /= 2;
+  const auto filling = static_cast<std::size_t>(std::max(device.info().compute_units, 1)) * 8;
   return {std::clamp<std::size_t>(words / threads / 16, 1, filling), threads};
 }
 
 void DevicePatterns::fill(const Region& region, const WordRule& rule) {
   const std::size_t words = region.size / 4;
   Queue& queue = device_.queue(0);
-  queue.launch(fill_, grid_for(fill_, words),
+  queue.launch(fill_, checking_grid(device_, fill_, words),
                {region.buffer, region.offset / 4, words, static_cast<std::uint32_t>(rule.kind),
                 rule.seed, rule.period, &table_of(rule), rule.wide, rule.flip});
   queue.wait();
@@ -39,7 +39,7 @@ void DevicePatterns::fill(const Region& region, const WordRule& rule) {
 
 bool DevicePatterns::holds(const Region& region, const WordRule& rule) {
   const std::size_t words = region.size / 4;
-  const Grid grid = grid_for(check_, words);
+  const Grid grid = checking_grid(device_, check_, words);
   const Buffer& table = table_of(rule);
   // From a new start each time, so that the tally of an earlier check cannot pass for this one's.
   const std::uint32_t start = scramble(++checks_);

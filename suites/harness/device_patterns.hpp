@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "backends/device.hpp"
 #include "suites/harness/content.hpp"
 
@@ -20,7 +18,6 @@ class DevicePatterns {
 
  private:
   const Buffer& table_of(const WordRule& rule);
-  Grid grid_for(const Kernel& kernel, std::size_t words) const;
 
   Device& device_;
   const Kernel& fill_;
@@ -30,5 +27,8 @@ class DevicePatterns {
   std::vector<std::uint32_t> uploaded_table_;
   std::uint32_t checks_ = 0;
 };
+
+/// One that fills the device, for a kernel that writes or checks so many words.
+Grid checking_grid(Device& device, const Kernel& kernel, std::size_t words);
 
 }  // namespace gpubench

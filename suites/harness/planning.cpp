@@ -126,7 +126,7 @@ Result case_of(const Benchmark& benchmark, const Scope& scope, const Fields& poi
           .params = scope.setting.with(point),
           .method = method_of(benchmark, scope.device, scope.setting.with(point)),
           .headline = headline,
-          .unit = benchmark.unit_for ? benchmark.unit_for(scope.setting) : benchmark.unit,
+          .unit = benchmark.unit_of(scope.setting),
           .better = benchmark.better};
 }
 

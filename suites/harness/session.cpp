@@ -8,6 +8,7 @@
 #include "backends/host/available_memory.hpp"
 #include "backends/host/numa.hpp"
 #include "core/case_names.hpp"
+#include "core/lists.hpp"
 #include "core/stopwatch.hpp"
 #include "suites/fpga/forms.hpp"
 #include "suites/harness/catalogue.hpp"
@@ -56,10 +57,7 @@ DeviceContext& Session::peer(const std::string& id) {
 }
 
 std::vector<DeviceContext*> Session::peers() {
-  std::vector<DeviceContext*> all;
-  all.reserve(request_.peers.size());
-  for (const DeviceAddress& address : request_.peers) all.push_back(&context_at(address));
-  return all;
+  return map_to_vector(request_.peers, [&](const DeviceAddress& it) { return &context_at(it); });
 }
 
 std::vector<DeviceContext*> Session::ranks(std::size_t count) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "core/lists.hpp"
 #include "core/statistics.hpp"
 
 namespace gpubench {
@@ -16,12 +17,6 @@ constexpr std::size_t least_stalls = 3;
 constexpr double least_leak_bytes = 4096;
 constexpr std::size_t readings_for_leak = 17;
 constexpr std::size_t most_readings = 30;
-
-std::vector<double> host_times(std::span<const Reading> readings) {
-  std::vector<double> times;
-  for (const Reading& reading : readings) times.push_back(reading.host_seconds);
-  return times;
-}
 
 /// Bytes for each batch. A leak shows in the heap, or in new mappings, or in the touched pages of a
 /// pool that the driver mapped earlier.
@@ -53,7 +48,7 @@ double steady_growth(std::span<const Reading> readings) {
 
 Symptoms symptoms_in(std::span<const Reading> readings, std::size_t repeats) {
   Symptoms symptoms;
-  std::vector<double> times = host_times(readings);
+  std::vector<double> times = map_to_vector(readings, &Reading::host_seconds);
   std::ranges::sort(times);
   const double usual = times[(times.size() - 1) / 2];
   const auto stalls = static_cast<std::size_t>(std::ranges::count_if(
@@ -75,7 +70,7 @@ Symptoms symptoms_in(std::span<const Reading> readings, std::size_t repeats) {
 }
 
 double tail_ratio(std::span<const Reading> readings) {
-  const std::vector<double> times = host_times(readings);
+  const std::vector<double> times = map_to_vector(readings, &Reading::host_seconds);
   return std::ranges::max(times) / median(times);
 }
 

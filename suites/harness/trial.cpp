@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/lists.hpp"
 #include "core/stopwatch.hpp"
 #include "suites/harness/catalogue.hpp"
 #include "suites/harness/cross_check.hpp"
@@ -30,11 +31,7 @@ std::uint32_t Trial::passes(Passes lengths) {
   return info().is_cpu() || info().emulated ? lengths.cpu : lengths.gpu;
 }
 
-void Trial::warn(std::string warning) {
-  if (std::ranges::count(result_.warnings, warning) == 0) {
-    result_.warnings.push_back(std::move(warning));
-  }
-}
+void Trial::warn(const std::string& warning) { append_unique(result_.warnings, warning); }
 
 void Trial::record_choice(std::string_view name, Value value) {
   result_.choices.set(name, std::move(value));

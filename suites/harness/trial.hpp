@@ -70,7 +70,7 @@ class Trial {
   void report_progress();
 
   void note(std::string_view name, Value value) { result_.details.set(name, std::move(value)); }
-  void warn(std::string warning);
+  void warn(const std::string& warning);
   void record_choice(std::string_view name, Value value);
   void record_trace(Trace trace) { result_.trace = std::move(trace); }
   void record_conditions(const Conditions& conditions) { result_.conditions.absorb(conditions); }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <fmt/ranges.h>
 #include <vector>
 
 #include "core/text.hpp"
@@ -19,11 +20,8 @@ std::string bits_text(std::uint64_t difference) {
 }
 
 std::string note_wrong_units(Trial& trial, const std::set<std::uint64_t>& units) {
-  std::vector<std::string> names;
-  names.reserve(units.size());
-  for (const std::uint64_t unit : units) names.push_back(std::to_string(unit));
-  trial.note("wrong_units", join(names, ","));
-  return fmt::format("multiprocessor{} {}", names.size() > 1 ? "s" : "", join(names, ", "));
+  trial.note("wrong_units", fmt::format("{}", fmt::join(units, ",")));
+  return fmt::format("multiprocessor{} {}", units.size() > 1 ? "s" : "", fmt::join(units, ", "));
 }
 
 void skip_untried(Trial& trial, const std::string& what, const std::string& fault) {

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <array>
 #include <span>
-#include <vector>
 
+#include "suites/harness/device_patterns.hpp"
 #include "suites/harness/wrong_answer.hpp"
 #include "suites/shared/faults.hpp"
 
@@ -60,9 +60,7 @@ void ErrorLog::verify(const std::string& fault, const std::string& what, std::si
 
 CheckingKernel::CheckingKernel(DeviceContext& context, const std::string& name, std::size_t words) {
   const KernelSpec spec{"portable/burn.cl", name};
-  const std::size_t threads = context.largest_block(spec, context.info().is_cpu() ? 1 : 256);
-  const auto filling = static_cast<std::size_t>(std::max(context.info().compute_units, 1)) * 8;
-  grid = {std::clamp<std::size_t>(words / threads / 16, 1, filling), threads};
+  grid = checking_grid(context.device(), context.device().kernel(spec), words);
   kernel = &context.kernel(spec, grid);
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/lists.hpp"
 #include "core/names.hpp"
 #include "core/text.hpp"
 #include "report/read/lines.hpp"
@@ -158,9 +159,7 @@ class BandwidthTestLog {
 
   std::string device_id(std::int64_t count) {
     std::vector<std::string> names;
-    for (const auto& [number, name] : devices_) {
-      if (std::ranges::count(names, name) == 0) names.push_back(name);
-    }
+    for (const auto& [number, name] : devices_) append_unique(names, name);
     std::string name = names.empty() ? unnamed_device : join(names, " and ");
     if (count > 1) name += fmt::format(" (mean of {})", count);
     const std::int64_t number = devices_.empty() ? 0 : devices_.front().first;

@@ -12,7 +12,7 @@
 #include "report/read/lines.hpp"
 #include "report/read/quantity.hpp"
 #include "report/read/tools/cases.hpp"
-#include "report/read/tools/device_facts.hpp"
+#include "report/read/tools/readers.hpp"
 
 namespace gpubench::imports {
 namespace {

@@ -1,7 +1,5 @@
 // What CUDA-Z, clpeak and deviceQuery of the CUDA samples say of a device.
 
-#include "report/read/tools/device_facts.hpp"
-
 #include <algorithm>
 
 #include "core/text.hpp"

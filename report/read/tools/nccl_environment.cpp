@@ -8,7 +8,7 @@
 #include "core/text.hpp"
 #include "report/read/lines.hpp"
 #include "report/read/pasted.hpp"
-#include "report/read/tools/machine_paste.hpp"
+#include "report/read/tools/readers.hpp"
 
 namespace gpubench::imports {
 

@@ -4,9 +4,9 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <set>
 
+#include "core/lists.hpp"
 #include "core/text.hpp"
 #include "report/read/lines.hpp"
 #include "report/read/quantity.hpp"
@@ -85,9 +85,7 @@ class NvbandwidthResults {
     }
     // It does not say on which card it failed.
     result->reject(test.status, test.reason);
-    std::vector<std::int64_t> numbers;
-    numbers.reserve(run_.cards.size());
-    for (const auto& [number, card] : run_.cards) numbers.push_back(number);
+    const auto numbers = map_to_vector(run_.cards, [](const auto& it) { return it.first; });
     for (const std::int64_t number : numbers.empty() ? std::vector<std::int64_t>{0} : numbers) {
       result->device = select_card(number).value_or("");
       collector_.add(*result);

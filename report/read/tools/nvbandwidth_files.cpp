@@ -1,7 +1,5 @@
 // What nvbandwidth prints, as text and with --json.
 
-#include <algorithm>
-
 #include "core/json/mapping.hpp"
 #include "report/read/lines.hpp"
 #include "report/read/tools/cases.hpp"

@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "core/device_info.hpp"
+#include "core/result.hpp"
 #include "report/read/collector.hpp"
 
 /// Readers of logs pass over lines that they do not know, and give what a log holds however early
@@ -40,5 +42,19 @@ void read_nvbench_json(const nlohmann::ordered_json& document, Collector& collec
 void read_p2p_test_log(std::string_view text, Collector& collector);
 
 void read_rocm_bandwidth_log(std::string_view text, Collector& collector);
+
+// What people paste beside their figures. Each reader passes over a text that has nothing of its
+// kind, and otherwise adds to the run's topology, and to the cards that it can tell apart.
+
+/// `lspci -vv`, whole or through grep.
+void read_lspci(std::string_view text, Run& run);
+/// `nvidia-smi topo -m`.
+void read_topology_matrix(std::string_view text, Run& run);
+/// The NICs that NCCL's INFO lines list, with their rates.
+void read_nccl_nics(std::string_view text, Run& run);
+
+/// Takes a line of a tool's description of a device, such as "Bus Width: 128 bits", if it is a
+/// fact that findings use. `key` is the `slug` of its label.
+void read_device_fact(const std::string& key, std::string_view text, DeviceInfo& device);
 
 }  // namespace gpubench::imports

@@ -1,7 +1,6 @@
 // What rocm-bandwidth-test prints: matrices of all pairs, or a table of sizes for one pair. Its GB
 // is 10^9 bytes. It counts a copy within a device twice, and adds up the two ways of a pair.
 
-#include <algorithm>
 #include <set>
 
 #include "core/names.hpp"

@@ -5,7 +5,7 @@
 #include "core/result_file.hpp"
 #include "core/text.hpp"
 #include "report/read/lines.hpp"
-#include "report/read/tools/machine_paste.hpp"
+#include "report/read/tools/readers.hpp"
 
 namespace gpubench::imports {
 namespace {

@@ -7,7 +7,7 @@
 #include "report/matching/own_benchmarks.hpp"
 #include "report/render/gate/render.hpp"
 #include "report/render/render.hpp"
-#include "report/verdict/gate/baseline_file.hpp"
+#include "report/verdict/gate/baseline.hpp"
 #include "report/verdict/gate/series.hpp"
 #include "report/verdict/gate/spread.hpp"
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "core/json/schema.hpp"
+#include "core/lists.hpp"
 #include "report/render/csv.hpp"
 #include "report/render/gate/render.hpp"
 #include "report/render/junit.hpp"
@@ -42,9 +43,7 @@ void members(json::Of<Review> auto& it, auto& member) {
   member("driver_changed", it.driver_changed, json::Presence::always_written);
   member("problems", it.other_problems(), json::Presence::always_written);
   member("warnings", it.warnings);
-  std::vector<std::string> notes(it.notes.size());
-  std::ranges::transform(it.notes, notes.begin(), &Problem::seen);
-  member("notes", notes);
+  member("notes", map_to_vector(it.notes, &Problem::seen));
   member("smallest_loss", it.smallest_loss);
   member("differences", it.differences, json::Presence::always_written);
   member("devices", it.devices);

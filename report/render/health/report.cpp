@@ -4,7 +4,6 @@
 #include <iterator>
 
 #include "core/result_file.hpp"
-#include "report/render/health/burn_table.hpp"
 #include "report/render/health/section.hpp"
 #include "report/render/verdict.hpp"
 

@@ -3,9 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
+#include "core/lists.hpp"
+#include "core/names.hpp"
 #include "core/text.hpp"
+#include "report/findings/trace.hpp"
 #include "report/render/verdict.hpp"
 
 namespace gpubench::health {
@@ -18,10 +22,6 @@ Value& entry_for(std::vector<std::pair<std::string, Value>>& groups, const std::
   return found != groups.end() ? found->second : groups.emplace_back(key, Value{}).second;
 }
 
-void add_once(std::vector<std::string>& words, const std::string& word) {
-  if (!word.empty() && std::ranges::count(words, word) == 0) words.push_back(word);
-}
-
 /// One item for each reason.
 void add_unjudged(doc::List& list, const Assessment& assessment, std::size_t cards) {
   struct Group {
@@ -31,8 +31,8 @@ void add_unjudged(doc::List& list, const Assessment& assessment, std::size_t car
   std::vector<std::pair<std::string, Group>> by_reason;
   for (const Unjudged& entry : assessment.unjudged) {
     Group& group = entry_for(by_reason, entry.reason);
-    add_once(group.figures, entry.what);
-    add_once(group.devices, entry.device);
+    append_unique(group.figures, entry.what);
+    if (!entry.device.empty()) append_unique(group.devices, entry.device);
   }
   for (const auto& [reason, group] : by_reason) {
     const bool is_all = group.devices.empty() || group.devices.size() >= cards;
@@ -74,6 +74,30 @@ std::vector<doc::Cell> figure_row(const FigureSpread& spread, bool names_cards) 
           {range && range->usual ? format_figure(*range->usual, unit) : ""},
           {range && range->limit ? format_figure(range->limit->value, unit) : ""},
           verdict};
+}
+
+std::vector<doc::Cell> burn_row(const Result& burn) {
+  const auto detail = [&](const char* name, const auto& format) -> std::string {
+    const std::optional<double> number = burn.details.number(name);
+    return number ? format(*number) : "";
+  };
+  const auto count = [](double number) { return fmt::format("{:.0f}", number); };
+  const auto rates = findings::column_of(burn, "rate");
+  const auto seconds = findings::column_of(burn, "seconds");
+  const std::optional<double> heat = burn.conditions.temperature_c;
+  const std::string memory =
+      detail("memory_bytes", [](double bytes) { return format_bytes(std::llround(bytes)); }) +
+      detail("memory_share", [](double share) { return fmt::format(" ({:.0f}%)", 100 * share); });
+  return {{burn.device},
+          seconds.empty() ? doc::Cell{.text = name_of(burn.status), .tone = doc::Tone::bad}
+                          : doc::Cell{format_duration(seconds.back())},
+          {burn.value ? format_figure(*burn.value, burn.unit) : ""},
+          {rates.empty() ? "" : format_figure(std::ranges::min(rates), burn.unit)},
+          {heat ? fmt::format("{:.0f} C", *heat) : ""},
+          {detail("picojoules_per_operation", [](double it) { return format_number(it); })},
+          {detail("gemms", count)},
+          {detail("copies", count)},
+          {memory}};
 }
 
 }  // namespace
@@ -126,7 +150,7 @@ void add_figure_table(doc::Document& document, const Assessment& assessment) {
   for (const findings::JudgedFigure& figure : assessment.figures) {
     FigureSpread& spread = entry_for(models, figure.device->name)[{figure.metric, figure.title()}];
     spread.values.push_back(figure.value());
-    if (figure.is_low()) add_once(spread.low_cards, figure.device->id);
+    if (figure.is_low()) append_unique(spread.low_cards, figure.device->id);
     if (spread.lowest == nullptr || figure.value() < spread.lowest->value()) {
       spread.lowest = &figure;
     }
@@ -145,6 +169,25 @@ void add_figure_table(doc::Document& document, const Assessment& assessment) {
     }
   }
   document.add(std::move(table));
+}
+
+void add_burn_table(doc::Document& document, const Run& run) {
+  doc::Table table{.alignment = "lrrrrrrrr",
+                   .head = {{"Burn-in"},
+                            {"Ran for"},
+                            {"Median GEMM"},
+                            {"Lowest"},
+                            {"Hottest"},
+                            {"pJ/op"},
+                            {"GEMMs"},
+                            {"Copies"},
+                            {"Memory tested"}}};
+  for (const Result& result : run.results) {
+    if (result.benchmark == bench::stress_burn && result.status != Status::skipped) {
+      table.rows.push_back(burn_row(result));
+    }
+  }
+  if (!table.rows.empty()) document.add(std::move(table));
 }
 
 }  // namespace gpubench::health

@@ -6,6 +6,7 @@
 #include <set>
 
 #include <utility>
+#include "core/lists.hpp"
 #include "core/text.hpp"
 #include "report/render/history/events.hpp"
 #include "report/render/history/render.hpp"
@@ -88,7 +89,7 @@ doc::Item event_item(const Event& event, bool names_host) {
   // One of many drifts may begin at some change by chance, so only the leading one is asked.
   for (const Change* it : first.kind == ChangeKind::step ? all.changes : std::vector{&first}) {
     for (const std::string& text : it->coincides) {
-      if (causes.size() < 8 && std::ranges::count(causes, text) == 0) causes.push_back(text);
+      if (causes.size() < 8) append_unique(causes, text);
     }
   }
   std::string text = fmt::format(

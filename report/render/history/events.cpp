@@ -8,6 +8,7 @@
 #include <set>
 #include <tuple>
 
+#include "core/lists.hpp"
 #include "core/text.hpp"
 #include "suites/harness/catalogue.hpp"
 
@@ -34,9 +35,7 @@ const Change& ChangeGroup::typical() const {
 }
 
 std::string ChangeGroup::cards_text() const {
-  std::vector<const Card*> cards;
-  cards.reserve(changes.size());
-  for (const Change* it : changes) cards.push_back(it->series->card);
+  const auto cards = map_to_vector(changes, [](const Change* it) { return it->series->card; });
   return history::cards_text(*changes.front()->machine, cards);
 }
 

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "core/lists.hpp"
 #include "core/statistics.hpp"
 #include "core/text.hpp"
 #include "report/verdict/gate/disturbance.hpp"
@@ -28,11 +29,8 @@ double shortened(double value) { return parse_number(fmt::format("{:.5g}", value
 using PairedRuns = std::vector<PairedRun>;
 
 PairedRuns pair_all(std::span<const NamedRun> runs, std::vector<std::string>& warnings) {
-  PairedRuns paired;
-  for (const NamedRun& named : runs) {
-    paired.push_back(pair_with_first(named, runs.front(), warnings));
-  }
-  return paired;
+  return map_to_vector(
+      runs, [&](const NamedRun& it) { return pair_with_first(it, runs.front(), warnings); });
 }
 
 int count_machines(const PairedRuns& runs) {
@@ -170,10 +168,10 @@ void warn_of_left_out(const Baseline& baseline, std::span<const NamedRun> runs,
     const std::vector<DevicePair> pairs = pair_devices(named.run.devices, runs.front().run.devices);
     for (const Result& result : named.run.results) {
       if (!is_wanted(result) || kept.find(result, pairs) != nullptr) continue;
-      const std::string warning =
+      append_unique(
+          warnings,
           fmt::format("{} on {} is left out: not every run measured it, or not by one method.",
-                      describe(result), result.device);
-      if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
+                      describe(result), result.device));
     }
   }
 }

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "core/protocol.hpp"
@@ -51,5 +53,21 @@ Baseline make_baseline(std::span<const NamedRun> runs, bool every_point,
 
 /// How many of the runs give no sign of another job. It throws as `make_baseline` does.
 std::size_t count_quiet_runs(std::span<const NamedRun> runs);
+
+/// The place of the baseline of this machine's very cards, or else of a pool of like ones. Among
+/// equals, the newest.
+std::optional<std::size_t> choose_baseline(std::span<const Baseline> baselines, const Host& host,
+                                           std::span<const DeviceInfo> devices);
+
+/// A pool also stands for further cards like its own. Any other baseline is left as it is.
+Baseline widened_to(Baseline baseline, std::span<const DeviceInfo> devices);
+
+/// A baseline's file is a result file with one more key, so every other command reads it too.
+constexpr int baseline_format_version = 1;
+
+std::string to_json(const Baseline& baseline);
+
+/// Nothing for a file that does not claim to be a baseline. Throws UsageError with the cause.
+std::optional<Baseline> baseline_from_json(std::string_view text);
 
 }  // namespace gpubench::gate

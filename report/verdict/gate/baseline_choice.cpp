@@ -1,4 +1,3 @@
-#include "report/verdict/gate/baseline_choice.hpp"
 
 #include <algorithm>
 #include <tuple>
@@ -6,6 +5,7 @@
 #include "core/names.hpp"
 #include "report/matching/model.hpp"
 #include "report/matching/pairing.hpp"
+#include "report/verdict/gate/baseline.hpp"
 
 namespace gpubench::gate {
 namespace {

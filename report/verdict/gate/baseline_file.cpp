@@ -1,9 +1,9 @@
-#include "report/verdict/gate/baseline_file.hpp"
 
 #include <fmt/core.h>
 
 #include "core/json/mapping.hpp"
 #include "core/result_file.hpp"
+#include "report/verdict/gate/baseline.hpp"
 
 namespace gpubench::gate {
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "core/lists.hpp"
 #include "core/statistics.hpp"
 #include "report/verdict/gate/series.hpp"
 
@@ -45,9 +46,7 @@ std::vector<Evidence> with_drift(std::vector<Evidence> noise, const Baseline& ba
                                  const Run& series) {
   const std::map<std::string, double> losses = losses_of_benchmarks(baseline, noise, series);
   if (losses.size() < 2) return noise;
-  std::vector<double> sorted;
-  sorted.reserve(losses.size());
-  for (const auto& [benchmark, loss] : losses) sorted.push_back(loss);
+  std::vector<double> sorted = map_to_vector(losses, [](const auto& it) { return it.second; });
   std::ranges::sort(sorted);
   for (std::size_t i = 0; i < noise.size(); ++i) {
     const auto own = losses.find(baseline.run.results[i].benchmark);

@@ -7,6 +7,7 @@
 #include "core/case_names.hpp"
 #include "core/names.hpp"
 #include "core/text.hpp"
+#include "report/matching/score.hpp"
 #include "report/verdict/gate/judge.hpp"
 
 namespace gpubench::gate {
@@ -15,8 +16,7 @@ namespace {
 bool has_large_loss(const JudgedCase& judged) {
   const double change = judged.change().value_or(judged.across_methods.value_or(0));
   if (judged.subject.better == Better::neither) return false;
-  const double lost = judged.subject.better == Better::lower ? change / (1 + change) : -change;
-  return lost >= gross_share;
+  return speed_lost(change, judged.subject.better) >= gross_share;
 }
 
 /// Adds one gap for all the undecided cases of a kind.

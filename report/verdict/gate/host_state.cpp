@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/lists.hpp"
 #include "core/statistics.hpp"
 #include "report/verdict/gate/series.hpp"
 #include "suites/harness/control.hpp"
@@ -53,19 +54,9 @@ std::vector<Observation> observations_of(const Result& old, const Result& series
 /// What is left of each loss, if a change of the host costs the case so many times as much. That
 /// never makes a gain of it.
 std::vector<double> unexplained(std::span<const Observation> runs, double factor) {
-  std::vector<double> losses;
-  losses.reserve(runs.size());
-  for (const Observation& run : runs) {
-    losses.push_back(run.loss - std::min(factor * run.excuse, std::max(run.loss, 0.0)));
-  }
-  return losses;
-}
-
-double median_of(std::span<const Observation> runs, double Observation::* member) {
-  std::vector<double> values;
-  values.reserve(runs.size());
-  for (const Observation& run : runs) values.push_back(run.*member);
-  return median(values);
+  return map_to_vector(runs, [=](const Observation& run) {
+    return run.loss - std::min(factor * run.excuse, std::max(run.loss, 0.0));
+  });
 }
 
 /// A case can have followed its control only as far as it varied in the baseline itself. So a
@@ -84,8 +75,8 @@ Evidence weigh_on_usual_host(const Result& old, std::span<const Observation> run
 Evidence weigh_on_other_host(std::span<const Observation> runs, double tolerated,
                              const std::function<Evidence(std::vector<double>)>& weigh) {
   const bool is_busy = std::ranges::any_of(runs, &Observation::is_busy);
-  const double measured = median_of(runs, &Observation::loss);
-  const double host_loss = median_of(runs, &Observation::host_loss);
+  const double measured = median(map_to_vector(runs, &Observation::loss));
+  const double host_loss = median(map_to_vector(runs, &Observation::host_loss));
 
   Evidence evidence = weigh(unexplained(runs, 2));
   evidence.slower = evidence.slower && !is_busy;

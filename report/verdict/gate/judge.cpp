@@ -10,6 +10,7 @@
 #include "core/names.hpp"
 #include "core/text.hpp"
 #include "report/matching/own_benchmarks.hpp"
+#include "report/matching/score.hpp"
 #include "report/verdict/gate/environment.hpp"
 #include "report/verdict/gate/evidence.hpp"
 #include "report/verdict/gate/new_faults.hpp"
@@ -209,11 +210,6 @@ void add_failing_cases(Review& verdict) {
   }
 }
 
-double badness(const JudgedCase& judged) {
-  const double change = judged.change().value_or(0);
-  return judged.subject.better == Better::lower ? change / (1 + change) : -change;
-}
-
 }  // namespace
 
 double tolerated_loss(double tolerance, Better better) {
@@ -267,7 +263,8 @@ Review judge(const Run& old, const Run& now, const Policy& policy, const LossTes
     }
   }
   std::ranges::stable_sort(verdict.cases, {}, [](const JudgedCase& it) {
-    return std::tuple{!it.fails_gate(), it.verdict, -badness(it)};
+    return std::tuple{!it.fails_gate(), it.verdict,
+                      -speed_lost(it.change().value_or(0), it.subject.better)};
   });
   if (left_out > 0) {
     verdict.add_note(fmt::format(

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "core/lists.hpp"
 #include "core/text.hpp"
 #include "report/matching/model.hpp"
 
@@ -23,12 +24,8 @@ std::string machine_of(const Run& run) {
 }
 
 std::string hardware_text(const NamedRun& named) {
-  std::vector<std::string> names;
-  names.reserve(named.run.devices.size());
-  for (const DeviceInfo& device : named.run.devices) {
-    names.push_back(device.name + " through " + device.backend);
-  }
-  return named.name + " has " + join(names, ", ");
+  const auto with_backend = [](const DeviceInfo& it) { return it.name + " through " + it.backend; };
+  return named.name + " has " + join(map_to_vector(named.run.devices, with_backend), ", ");
 }
 
 }  // namespace

@@ -7,8 +7,8 @@
 #include <tuple>
 
 #include "core/error.hpp"
+#include "core/lists.hpp"
 #include "core/names.hpp"
-#include "core/text.hpp"
 #include "report/matching/model.hpp"
 #include "report/verdict/gate/series.hpp"
 #include "report/verdict/gate/spread.hpp"
@@ -59,9 +59,7 @@ void add_lost_devices(Review& verdict, const Baseline& baseline, std::span<const
 }  // namespace
 
 Run series_of_stored(std::span<const NamedRun> runs) {
-  std::vector<const NamedRun*> sorted;
-  sorted.reserve(runs.size());
-  for (const NamedRun& named : runs) sorted.push_back(&named);
+  auto sorted = map_to_vector(runs, [](const NamedRun& it) { return &it; });
   std::ranges::stable_sort(sorted, std::greater{}, [](const NamedRun* it) {
     return std::tuple{it->run.devices.size(), it->run.results.size(), it->run.time, it->name};
   });

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include "report/verdict/gate/host_state.hpp"
 
 namespace gpubench::gate {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <span>
-
 #include "report/findings/norms.hpp"
 
 /// The one judge of a run, whose verdict every command starts from. docs/health.md has the rules.

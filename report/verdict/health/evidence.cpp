@@ -7,6 +7,7 @@
 #include <set>
 
 #include "core/case_names.hpp"
+#include "core/lists.hpp"
 #include "core/names.hpp"
 #include "core/text.hpp"
 #include "report/findings/trace.hpp"
@@ -75,7 +76,7 @@ void add_gap(Assessment& assessment, const std::string& id, const std::string& s
              const std::string& device) {
   auto same = std::ranges::find(assessment.gaps, seen, &Problem::seen);
   if (same == assessment.gaps.end()) same = assessment.gaps.insert(same, {.id = id, .seen = seen});
-  if (std::ranges::count(same->devices, device) == 0) same->devices.push_back(device);
+  append_unique(same->devices, device);
 }
 
 /// A copy between two cards counts for both, and a collective for all its ranks.

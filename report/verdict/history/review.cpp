@@ -8,6 +8,7 @@
 #include <set>
 
 #include "core/case_names.hpp"
+#include "core/lists.hpp"
 #include "core/text.hpp"
 #include "report/verdict/health/assessment.hpp"
 
@@ -30,7 +31,7 @@ std::span<const EnvironmentChange> between_runs(const EnvironmentChanges& all, s
 }
 
 /// A sensor's reading counts only where it was steady for a few runs on either side.
-bool is_telling(const EnvironmentChanges& all, const EnvironmentChange& change) {
+bool is_significant(const EnvironmentChanges& all, const EnvironmentChange& change) {
   constexpr std::size_t steady_runs = 3;
   const auto nearby =
       between_runs(all, change.run - std::min(change.run, steady_runs), change.run + steady_runs);
@@ -45,9 +46,7 @@ std::vector<std::string> coinciding(const Machine& machine, const Series& series
   for (const EnvironmentChanges* all : environments_of(machine, series)) {
     for (const EnvironmentChange& it :
          between_runs(*all, series.runs[place - 1] + 1, series.runs[place])) {
-      if (is_telling(*all, it) && std::ranges::count(texts, it.text()) == 0) {
-        texts.push_back(it.text());
-      }
+      if (is_significant(*all, it)) append_unique(texts, it.text());
     }
   }
   return texts;
@@ -68,10 +67,6 @@ std::vector<std::size_t> suspect_places(const Machine& machine, const Series& se
   return places;
 }
 
-std::string first_and_others(const std::string& first, std::size_t count) {
-  return count == 1 ? first : fmt::format("{} and {} more", first, count - 1);
-}
-
 void note_method_changes(const Machine& machine, std::vector<std::string>& notes) {
   std::map<std::string, int> methods;  // The first of each topic.
   std::set<std::string> noted;
@@ -90,8 +85,7 @@ void note_method_changes(const Machine& machine, std::vector<std::string>& notes
   for (const auto& [run, benchmarks] : by_run) {
     notes.push_back(fmt::format(
         "{}: gpubench's method for {} changed on {}. Figures are not compared across that date.",
-        machine.host, first_and_others(benchmarks.front(), benchmarks.size()),
-        date_text(machine.runs[run]->instant)));
+        machine.host, some_of(benchmarks, 1), date_text(machine.runs[run]->instant)));
   }
 }
 
@@ -118,17 +112,17 @@ void find_episodes(const Machine& machine, std::vector<Episode>& episodes) {
 
 std::vector<std::string> notes_on(const Review& review, const LeftOut& left_out,
                                   std::size_t short_series) {
-  std::vector<std::string> notes;
-  notes.reserve(left_out.unreadable.size());
-  for (const UnreadableFile& file : left_out.unreadable) notes.push_back("Left out: " + file.error);
+  auto notes = map_to_vector(left_out.unreadable,
+                             [](const UnreadableFile& it) { return "Left out: " + it.error; });
 
-  const auto is_undated = [](const IndexedRun* it) {
-    return it->dated_by == DatedBy::modification;
-  };
-  if (const auto count = std::ranges::count_if(review.runs, is_undated); count > 0) {
+  std::vector<std::string> undated;
+  for (const IndexedRun* run : review.runs) {
+    if (run->dated_by == DatedBy::modification) undated.push_back(run->file);
+  }
+  if (!undated.empty()) {
     notes.push_back(fmt::format(
         "Dated by when the file was last modified, since neither it nor its name has a date: {}.",
-        first_and_others((*std::ranges::find_if(review.runs, is_undated))->file, count)));
+        some_of(undated, 1)));
   }
   for (const Machine& machine : review.machines) note_method_changes(machine, notes);
   if (short_series > 0 && review.judged_series > 0) {

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include "core/lists.hpp"
 #include "core/names.hpp"
 #include "report/matching/pairing.hpp"
 
@@ -139,9 +140,7 @@ Fields Series::params() const {
 }
 
 std::deque<Machine> follow_machines(const RunIndex& index) {
-  std::vector<const IndexedRun*> runs;
-  runs.reserve(index.runs.size());
-  for (const IndexedRun& run : index.runs) runs.push_back(&run);
+  auto runs = map_to_vector(index.runs, [](const IndexedRun& it) { return &it; });
   // JSON has more of the environment than CSV does, so it comes first and is the one that stays.
   std::ranges::stable_sort(runs, {}, [](const IndexedRun* it) {
     return std::tuple<const std::string&, Instant, bool, const std::string&>{

@@ -4,8 +4,7 @@
 #include "core/result_file.hpp"
 #include "core/text.hpp"
 #include "report/render/gate/render.hpp"
-#include "report/verdict/gate/baseline_choice.hpp"
-#include "report/verdict/gate/baseline_file.hpp"
+#include "report/verdict/gate/baseline.hpp"
 #include "tests/report/gate/runs.hpp"
 #include "tests/support/errors.hpp"
 

@@ -1,6 +1,6 @@
 // A slower host is told from a slower driver.
 
-#include "report/verdict/gate/baseline_file.hpp"
+#include "report/verdict/gate/baseline.hpp"
 #include "tests/report/gate/runs.hpp"
 
 namespace gpubench::gate {

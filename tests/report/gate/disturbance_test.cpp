@@ -1,4 +1,4 @@
-#include "report/verdict/gate/baseline_file.hpp"
+#include "report/verdict/gate/baseline.hpp"
 #include "tests/report/gate/runs.hpp"
 
 namespace gpubench::gate {

@@ -3,7 +3,7 @@
 #include <random>
 #include <vector>
 
-#include "report/verdict/times.hpp"
+#include "core/timestamp.hpp"
 #include "tests/report/compare/machine.hpp"
 
 namespace gpubench::test {
