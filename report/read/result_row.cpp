@@ -14,6 +14,8 @@ namespace {
 
 Conditions conditions_in(const Cells& cells) {
   const auto whole = [&](Column column, std::string_view text) {
+    // pandas saves a column of whole numbers as "2.0" when some of its cells are empty.
+    if (text.ends_with(".0")) text.remove_suffix(2);
     const std::optional<std::int64_t> number = parse_whole(text);
     if (!number && !text.empty()) cells.refuse(column, excerpt(text) + " is not a whole number");
     return number;

@@ -121,7 +121,9 @@ class SheetReader {
           "this CSV is of version 1, which kept no Xids, ECC errors or GEMM errors, so "
           "those cannot be judged. The run's JSON has them.");
     }
-    Run& machine = collector_.machine(host, cells.text(Column::time));
+    // A spreadsheet may have saved the time in another form.
+    const std::string time = utc_timestamp(cells.text(Column::time));
+    Run& machine = collector_.machine(host, time.empty() ? cells.text(Column::time) : time);
     machine.complete = machine.complete && is_complete;
     read_saved_verdict(cells, machine.recorded);
     machine.unmapped = std::max(machine.unmapped, cells.count(Column::unmapped));

@@ -59,10 +59,15 @@ Scale::Scale(Axis axis, std::span<const double> values) : axis_{std::move(axis)}
   const std::string unit = axis_.unit ? prefixed_unit(typical, *axis_.unit) : "";
   title_ = axis_.title + (axis_.title.empty() || unit.empty() ? "" : ", ") + unit;
   for (const double value : axis_.is_logarithmic() ? fit_logarithmic() : fit_linear()) {
-    ticks_.push_back({value, axis_.spacing == Spacing::bytes
-                                 ? axis_.text(value)
-                                 : fmt::format("{:.7g}{}", value / factor,
-                                               axis_.unit == Unit::ratio ? "x" : "")});
+    std::string label =
+        fmt::format("{:.7g}{}", value / factor, axis_.unit == Unit::ratio ? "x" : "");
+    if (axis_.spacing == Spacing::bytes) label = axis_.text(value);
+    // Long numbers would run into each other, so 16777216 becomes "16 Mi".
+    if (axis_.spacing == Spacing::doublings && !axis_.unit && high_ > 1e5 && value >= 1024) {
+      label = format_bytes(std::llround(value));
+      label.pop_back();
+    }
+    ticks_.push_back({value, label});
   }
 }
 

@@ -41,8 +41,13 @@ Result with_arguments(Result result) {
   return result;
 }
 
-Spacing spacing_for(const std::set<double>& values, double least_ratio, Spacing otherwise) {
-  if (*values.begin() <= 0 || *values.rbegin() < least_ratio * *values.begin()) return otherwise;
+/// Whether a linear axis would squash the low values together.
+bool is_wide(const std::set<double>& values, double least_ratio) {
+  return *values.begin() > 0 && *values.rbegin() >= least_ratio * *values.begin();
+}
+
+Spacing spacing_across(const std::set<double>& values) {
+  if (!is_wide(values, 16)) return Spacing::linear;
   const auto is_power_of_two = [](double it) { return std::exp2(std::round(std::log2(it))) == it; };
   return std::ranges::all_of(values, is_power_of_two) ? Spacing::doublings : Spacing::decades;
 }
@@ -72,8 +77,8 @@ DeclaredChart sweep_chart(const std::string& name, const std::vector<Run>& runs)
       std::ranges::max_element(numbers, {}, [](const auto& it) { return it.second.size(); });
   if (across == numbers.end()) return chart;
   chart.swept = {across->first};
-  chart.x = {across->first, spacing_for(across->second, 16, Spacing::linear)};
-  chart.y.spacing = spacing_for(values, 100, Spacing::from_zero);
+  chart.x = {across->first, spacing_across(across->second)};
+  if (is_wide(values, 100)) chart.y.spacing = Spacing::decades;
   std::size_t curves = 1;
   for (const auto& [key, seen] : settings) {
     if (key == across->first || seen.size() < 2) continue;

@@ -44,6 +44,15 @@ TEST(FleetPage, OpensWithAMapAndSaysEachProblemOnce) {
   EXPECT_THAT(text_of(review), Not(HasSubstr("n12 cuda:1")));
 }
 
+TEST(FleetPage, ANodeThatLacksEvidenceIsNotDrawnAsHealthy) {
+  const fleet::Census census =
+      MadeUpFleet{}.census([](int node, gpubench::Run& run) { run.complete = node != 4; });
+  const ParsedPage page{page_of(fleet::review_fleet(census, {}))};
+  EXPECT_THAT(page.in_chart("Nodes by cards", "rect[@class!='p0']"),
+              ElementsAre(StartsWith("n4 cuda:0: ")));
+  EXPECT_THAT(page.in_chart("Nodes by cards", "text[@font-weight]"), ElementsAre("?"));
+}
+
 TEST(FleetPage, AMapOfManyNodesKeepsTheBadOnes) {
   const fleet::Census census = MadeUpFleet{.nodes = 300}.census([](int node, gpubench::Run& run) {
     if (node == 99) worsen(run, 0.3);

@@ -147,7 +147,7 @@ TEST(Charts, TheWarpTimelineNamesItsPolicyAndShowsWhoWaits) {
 TEST(Charts, OwnBenchmarksAreDrawnAgainstTheArgumentThatVariesMost) {
   made_up::RunBuilder builder;
   for (const int threads : {1, 2}) {
-    for (const int size : {64, 1024, 16384}) {
+    for (const int size : {256, 65536, 16777216}) {
       const std::string name =
           "BM_scan<int>/" + std::to_string(size) + "/real_time/threads:" + std::to_string(threads);
       builder.add(name, {}, size, Unit::nanoseconds);
@@ -159,7 +159,7 @@ TEST(Charts, OwnBenchmarksAreDrawnAgainstTheArgumentThatVariesMost) {
   const std::string rate = "BM_scan<int>/real_time, bytes_per_second";
   EXPECT_THAT(page.texts("//h4"), ElementsAre("BM_scan<int>/real_time", rate));
   EXPECT_THAT(page.in_chart(rate, "li"), ElementsAre("threads=1", "threads=2"));
-  EXPECT_THAT(page.in_chart(rate, "text"), IsSupersetOf({"argument 1", "Rate, GB/s"}));
+  EXPECT_THAT(page.in_chart(rate, "text"), IsSupersetOf({"argument 1", "16 Mi", "Rate, GB/s"}));
   EXPECT_EQ(page.number(rate, "use[@class='p1'][2]/@x"), 50);
   EXPECT_THAT(page.in_chart(rate, "use[@class='p1'][2]/title"),
               ElementsAre(HasSubstr("20.0 GB/s")));

@@ -119,6 +119,14 @@ TEST(RoundTrip, CsvOfVersions2And3OpensWhole) {
   EXPECT_THAT(warnings_for(csv), testing::IsEmpty());
 }
 
+TEST(RoundTrip, CsvOpensAsPandasSavesIt) {
+  const std::string csv = fixture_text("../result-v3.csv");
+  const std::string saved =
+      replace_all(replace_all(csv, ",79,,2,", ",79.0,,2.0,"), "T10:00:00Z", " 10:00:00+00:00");
+  ASSERT_THAT(saved, testing::HasSubstr("+00:00,79.0"));
+  EXPECT_EQ(machines_in(saved), machines_in(csv));
+}
+
 TEST(RoundTrip, CsvHasAColumnForEachParameterWhateverItsName) {
   auto run = machines_in(fixture_text("../result-v2.csv")).at(0);
   run.results.resize(2);
