@@ -30,8 +30,9 @@ class DocumentWriter {
 
   doc::Document write() {
     document_.title = review_.rollout ? "gpubench: a roll-out" : "gpubench: a fleet";
-    if (review_.groups.empty() && review_.network.has_rails())
+    if (review_.groups.empty() && review_.network.has_rails()) {
       document_.title = "gpubench: a network";
+    }
     document_.subtitle = counted(review_.hosts.size(), "node");
     if (!review_.groups.empty()) {
       document_.subtitle +=
@@ -60,8 +61,9 @@ class DocumentWriter {
     }
     add_faults();
     add_gaps();
-    if (!review_.network.pairs.empty())
+    if (!review_.network.pairs.empty()) {
       add_network(document_, review_.network, brief_, rows_, format_);
+    }
     if (review_.rollout) add_rollout(*review_.rollout);
     for (std::size_t i = 0; i < review_.groups.size(); ++i) {
       add_group(review_.groups[i], review_.differences[i], i < most_open_groups);
@@ -108,8 +110,9 @@ class DocumentWriter {
     std::map<std::string, Hosts> by_text;
     for (const Problem& note : review_.notes) by_text[note.text()].insert(note.host);
     doc::List list;
-    for (const auto& [text, hosts] : by_text)
+    for (const auto& [text, hosts] : by_text) {
       list.items.push_back({hosts_text(hosts) + ": " + text});
+    }
     if (!list.items.empty()) document_.add(doc::Heading{"Notes"});
     add_list(std::move(list));
   }

@@ -170,8 +170,9 @@ doc::Table rail_table(const Network& network) {
          {range ? text(range->low) : ""},
          {range ? range->basis : ""}});
   };
-  for (const auto& [rail, figures] : rates)
+  for (const auto& [rail, figures] : rates) {
     add_row(fmt::format("rail {}", rail), figures, ranges[rail]);
+  }
   for (const PairLog& log : network.logs) {
     if (!log.spans_all || log.rates.empty()) continue;
     const auto& [bytes, rate] = *log.rates.rbegin();

@@ -47,9 +47,11 @@ void add_branch(Tree& tree, const Endpoint& endpoint, TreeNode leaf) {
   std::vector<std::string> path{endpoint.bridges.empty() ? "" : endpoint.bridges.front()};
   tree[path] = {path.front().empty() ? "host" : "host bridge " + path.front()};
   if (endpoint.numa_node) tree[path].remark = fmt::format("NUMA node {}", *endpoint.numa_node);
-  for (auto hop = endpoint.path.uplinks.rbegin(); hop != endpoint.path.uplinks.rend(); ++hop) {
-    path.push_back(hop->pci);
-    tree[path] = {"switch " + hop->pci, hop->link};
+  auto downwards = endpoint.path.uplinks;
+  std::ranges::reverse(downwards);
+  for (const auto& hop : downwards) {
+    path.push_back(hop.pci);
+    tree[path] = {"switch " + hop.pci, hop.link};
   }
   path.push_back(endpoint.pci + leaf.name);
   tree[path] = std::move(leaf);
