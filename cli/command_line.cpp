@@ -2,21 +2,33 @@
 
 #include <CLI/CLI.hpp>
 
+#include "backends/host/platform.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/reference_files.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "os/machine.hpp"
 
 namespace gpubench {
 namespace {
+
+/// Neither cmd nor PowerShell expands `*.json`.
+void take_value(const Option& option, const std::string& typed) {
+  std::vector<std::filesystem::path> matches;
+  if (os::conventions().is_windows && option.value.starts_with("FILE")) {
+    matches = paths_matching(typed);
+  }
+  if (matches.empty()) option.take(typed);
+  for (const std::filesystem::path& match : matches) option.take(match.string());
+}
 
 void add_option(CLI::App& command, const Option& option) {
   if (option.value.empty()) {
     command.add_flag_callback(option.names, [&option] { option.take(""); }, option.help);
   } else if (option.repeatable) {
     const auto take_each = [&option](const std::vector<std::string>& values) {
-      for (const std::string& value : values) option.take(value);
+      for (const std::string& value : values) take_value(option, value);
     };
     command.add_option_function<std::vector<std::string>>(option.names, take_each, option.help)
         ->type_name(option.value)

@@ -58,9 +58,13 @@ class Draft {
 
   void publish(std::string_view text) const {
     if (!file_.write(text) || !file_.sync()) refuse_output(name_, last_system_error());
-    std::error_code error;
-    fs::rename(path_, target_, error);
-    if (error) refuse_output(name_, error.message());
+    if (os::replace_file(path_, target_)) return;
+    const std::string cause = last_system_error();
+    // As when Excel has the target open. The work is done, and must not be lost.
+    fs::path aside = target_;
+    aside.replace_extension(fmt::format("{}{}", os::process_id(), target_.extension().string()));
+    if (!os::replace_file(path_, aside)) refuse_output(name_, cause);
+    refuse_output(name_, fmt::format("{}. It is saved as {}", cause, aside.string()));
   }
 
  private:

@@ -1,4 +1,5 @@
 #include "core/device_info.hpp"
+#include "core/text.hpp"
 
 namespace gpubench {
 namespace {
@@ -55,6 +56,10 @@ bool is_fault_xid(std::int64_t xid) {
 
 std::string kind_text(const DeviceInfo& device) {
   return (device.emulated ? "emulated " : "") + name_of(device.kind);
+}
+
+bool DeviceInfo::runs_through_another_api() const {
+  return contains(lower_case(runtime), "clvk") || contains(lower_case(runtime), "openclon12");
 }
 
 bool same_card(const DeviceInfo& a, const DeviceInfo& b) {

@@ -258,6 +258,8 @@ struct DeviceInfo {
   bool copies_directly() const { return has(Feature::peer_access) || has(Feature::peer_copies); }
   /// Whether kernels run on CPU cores, and so want long contiguous runs instead of many threads.
   bool is_cpu() const { return kind == DeviceKind::cpu; }
+  /// OpenCL on top of Vulkan or Direct3D can be thirty times slower than the card's own driver.
+  bool runs_through_another_api() const;
   bool is_real_accelerator() const { return !is_cpu() && !emulated; }
 
   bool operator==(const DeviceInfo&) const = default;

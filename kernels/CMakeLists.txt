@@ -37,7 +37,7 @@ if(GPUBENCH_HAS_CUDA)
   add_custom_command(OUTPUT table.cpp
     COMMAND ${CMAKE_COMMAND} "-DSTEMS=${stems}" "-DARCHITECTURES=${CMAKE_CUDA_ARCHITECTURES}"
             -DSOURCES=${CMAKE_CURRENT_SOURCE_DIR}/cuda -DFOLDER=${CMAKE_CURRENT_BINARY_DIR}
-            -DDEMANGLER=${GPUBENCH_DEMANGLER} "-DSECTION=$<IF:$<BOOL:${WIN32}>,.rdata,.nv_fatbin$<COMMA>\"a\">"
+            -DDEMANGLER=${GPUBENCH_DEMANGLER} "-DSECTION=$<IF:$<BOOL:${WIN32}>,.rdata$<COMMA>\"dr\",.nv_fatbin$<COMMA>\"a\">"
             -P ${PROJECT_SOURCE_DIR}/cmake/KernelTable.cmake
     DEPENDS ${fatbins} ${PROJECT_SOURCE_DIR}/cmake/KernelTable.cmake VERBATIM)
   gpubench_library(cuda_kernels table.cpp)

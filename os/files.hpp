@@ -44,6 +44,9 @@ class File {
   std::intptr_t handle_;
 };
 
+/// In one step.
+bool replace_file(const std::filesystem::path& source, const std::filesystem::path& target);
+
 enum class Access : bool { write, read_and_write };
 /// Asks without opening it.
 bool permits(const std::filesystem::path& path, Access access);

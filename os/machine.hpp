@@ -16,7 +16,8 @@ struct Conventions {
   const char* program_suffix;
   const char* cuda_driver;
   const char* nvml;
-  const char* cublaslt;    ///< With {} for the major version.
+  const char* cublaslt;  ///< With {} for the major version.
+  const char* python;
   const char* system_log;  ///< Where drivers complain: "the kernel log (dmesg)".
   /// Patterns of folders. A prefix is that of a toolkit, or of an environment of conda or Python.
   std::vector<std::string> usual_prefixes;
@@ -25,6 +26,12 @@ struct Conventions {
   std::vector<std::string> libraries_in_package;
 };
 const Conventions& conventions();
+
+/// The command for a major version, in quotes that every shell takes.
+inline std::string cublas_install_command(int version) {
+  return conventions().python + std::string{" -m pip install "} +
+         (version >= 13 ? R"("nvidia-cublas==13.*")" : "nvidia-cublas-cu12");
+}
 
 /// Its name, system, kernel, processor and memory.
 Host describe_system();

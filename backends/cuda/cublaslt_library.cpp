@@ -37,9 +37,8 @@ std::string why_missing() {
     return fmt::format("cuBLASLt does not load from {}, which {} names. Correct or unset it.", path,
                        override_variable);
   }
-  return fmt::format(
-      "cuBLASLt was not found. Install it with: python3 -m pip install {}",
-      newest_usable_version() == 13 ? "'nvidia-cublas==13.*'" : "nvidia-cublas-cu12");
+  return "cuBLASLt was not found. Install it with: " +
+         os::cublas_install_command(newest_usable_version());
 }
 
 }  // namespace

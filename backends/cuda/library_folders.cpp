@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <ranges>
 
 #include "backends/host/platform.hpp"
 #include "core/system.hpp"
@@ -13,23 +14,6 @@ namespace gpubench::cuda {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// In reverse order, which puts newer versions first.
-std::vector<fs::path> expand(const fs::path& pattern) {
-  if (!contains(pattern.string(), "*")) return {pattern};
-  const std::string name = pattern.filename().string();
-  std::vector<fs::path> matches;
-  for (const fs::path& folder : expand(pattern.parent_path())) {
-    if (!contains(name, "*")) {
-      matches.push_back(folder / name);
-      continue;
-    }
-    const std::vector<fs::path> entries = entries_of(folder);
-    std::copy_if(entries.rbegin(), entries.rend(), std::back_inserter(matches),
-                 [&](const fs::path& it) { return matches_glob(name, it.filename().string()); });
-  }
-  return matches;
-}
 
 std::vector<fs::path> folder_patterns(const std::string& package) {
   const os::Conventions& system = os::conventions();
@@ -64,7 +48,8 @@ std::vector<fs::path> folder_patterns(const std::string& package) {
 std::vector<std::string> library_folders(const std::string& package) {
   std::vector<std::string> folders;
   for (const fs::path& pattern : folder_patterns(package)) {
-    for (const fs::path& match : expand(pattern)) {
+    const std::vector<fs::path> matches = paths_matching(pattern);
+    for (const fs::path& match : matches | std::views::reverse) {  // Newer versions first.
       std::error_code unreadable;
       if (!is_directory(match, unreadable)) continue;
       const std::string folder = canonical(match, unreadable).string();

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "backends/cuda/card_health.hpp"
+#include "os/machine.hpp"
 
 namespace gpubench::cuda {
 
@@ -121,6 +122,7 @@ std::vector<std::int64_t> Sensors::new_xids() const {
 }
 
 std::optional<int> Sensors::other_processes() const {
+  if (os::conventions().is_windows) return std::nullopt;  // Every window would count.
   // Only counted: in a container, NVML's process ids are the host's and cannot be matched to ours.
   const auto processes = nvml_.processes(device_);
   if (!processes) return std::nullopt;

@@ -25,6 +25,23 @@ std::vector<std::filesystem::path> entries_of(const std::filesystem::path& folde
   return entries;
 }
 
+std::vector<std::filesystem::path> paths_matching(const std::filesystem::path& pattern) {
+  if (!contains(pattern.string(), "*")) return {pattern};
+  const std::string name = pattern.filename().string();
+  std::vector<std::filesystem::path> matches;
+  for (const std::filesystem::path& folder : paths_matching(pattern.parent_path())) {
+    if (!contains(name, "*")) {
+      matches.push_back(folder / name);
+      continue;
+    }
+    for (const std::filesystem::path& entry : entries_of(folder / ".")) {
+      if (matches_glob(name, entry.filename().string()))
+        matches.push_back(folder / entry.filename());
+    }
+  }
+  return matches;
+}
+
 bool is_virtual_machine(const std::filesystem::path& root) {
   const std::string flags = value_of_key(read_system_file(root / "proc/cpuinfo"), "flags", ':');
   // Arm's processors have no such flag.

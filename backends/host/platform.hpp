@@ -13,6 +13,9 @@ std::filesystem::path system_root();
 /// In order of name. None for a folder that cannot be read.
 std::vector<std::filesystem::path> entries_of(const std::filesystem::path& folder);
 
+/// As a shell expands `*`, but only names with one are known to exist.
+std::vector<std::filesystem::path> paths_matching(const std::filesystem::path& pattern);
+
 bool is_virtual_machine(const std::filesystem::path& root = system_root());
 bool is_laptop_chassis(const std::filesystem::path& root = system_root());
 /// Whether WSL2 passes a GPU through, of any maker.

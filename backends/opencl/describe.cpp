@@ -167,7 +167,8 @@ DeviceInfo describe_device(const cl::Device& device) {
   check(status, "clGetDeviceInfo");
   const std::string name = tidy(device.getInfo<CL_DEVICE_NAME>());
   const std::string names = lower_case(platform_name + " " + name);
-  const auto software = {"emulat", "simulat", "oclgrind", "llvmpipe", "swiftshader"};
+  const auto software = {"emulat",   "simulat",     "oclgrind",
+                         "llvmpipe", "swiftshader", "basic render"};
 
   DeviceInfo info{
       .backend = "opencl",

@@ -25,7 +25,7 @@ struct BaselineOptions {
   std::vector<std::string> from;
   int runs = 5;
   bool every_point = false;
-  OutputOptions output{gate::baseline_formats()};
+  OutputOptions output{.formats = gate::baseline_formats(), .has_charts = false};
 };
 
 gate::Baseline baseline_of(const std::vector<gate::NamedRun>& runs, const Profile& profile,

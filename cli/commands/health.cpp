@@ -22,7 +22,7 @@ struct HealthOptions {
   std::optional<double> burn_seconds;
   bool pulse = false;
   bool strict = false;
-  OutputOptions output{health::report_formats()};
+  OutputOptions output{.formats = health::report_formats(), .has_charts = false};
 };
 
 void add_judged(health::Report& report, const Run& run, const HealthOptions& options) {

@@ -37,7 +37,7 @@ bool may_have_nvidia_card(const Evidence& evidence) {
 }
 
 std::string loaded_libcuda(const DriverFacts& facts) {
-  return facts.library.empty() ? "libcuda" : facts.library;
+  return facts.library.empty() ? os::conventions().cuda_driver : facts.library;
 }
 
 /// Errors that name their own cause, and that a machine with no card and no driver never gives.

@@ -28,10 +28,9 @@ Diagnosis missing_cublaslt_fault(const DriverFacts& facts, const GemmLibraryInfo
       search.folders.empty()
           ? ""
           : fmt::format(" Searched: the library path, {}.", join(search.folders, ", "));
-  const std::string install =
-      fmt::format("Run `python3 -m pip install {}`, or set GPUBENCH_CUBLASLT to a {}.",
-                  search.newest_usable >= 13 ? "'nvidia-cublas==13.*'" : "nvidia-cublas-cu12",
-                  cublaslt_file(search.newest_usable));
+  const std::string install = fmt::format("Run `{}`, or set GPUBENCH_CUBLASLT to a {}.",
+                                          os::cublas_install_command(search.newest_usable),
+                                          cublaslt_file(search.newest_usable));
   if (!search.too_new.empty()) {
     return fault_in(Layer::gemm, "cublaslt_too_new",
                     fmt::format("There is only {}.{}", join(search.too_new, ", "), searched),

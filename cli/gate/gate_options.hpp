@@ -12,7 +12,7 @@ struct GateOptions {
   std::optional<double> tolerance;
   std::vector<std::string> expected_drivers;
   bool strict = false;
-  OutputOptions output{gate::verdict_formats()};
+  OutputOptions output{.formats = gate::verdict_formats(), .has_charts = false};
 
   std::vector<Option> declare();
   gate::Policy read_policy() const;

@@ -11,6 +11,15 @@ namespace {
 
 /// CUDA's devices come first in the inventory, and so are each card's first route.
 bool is_first_route(const Inventory& inventory, const DeviceInfo& device) {
+  // Microsoft's OpenCLOn12 shows every GPU a second time, with no address to tell it by.
+  const auto is_its_own_driver = [](const FoundDevice& it) {
+    return it.info.kind == DeviceKind::gpu && it.info.is_real_accelerator() &&
+           !it.info.runs_through_another_api();
+  };
+  if (device.runs_through_another_api() && device.pci.empty() &&
+      std::ranges::any_of(inventory.devices, is_its_own_driver)) {
+    return false;
+  }
   for (const FoundDevice& earlier : inventory.devices) {
     if (earlier.info.id == device.id) break;
     if (same_card(earlier.info, device)) return false;

@@ -52,6 +52,7 @@ bool Worker::stop() {
 
 Worker::Event Worker::ending() {
   if (!has_ended_within(seconds_to_die)) stop();
+  if (interruption()) return {};
   const os::Ending how = ending_.value_or(os::Ending{.crash = "force"});
   Event event{.failure = Status::crashed, .never_started = how.never_started};
   if (how.never_started) {

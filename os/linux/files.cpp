@@ -9,6 +9,7 @@
 
 #include <array>
 #include <cerrno>
+#include <cstdio>
 
 #include "core/system.hpp"
 #include "os/linux/native.hpp"
@@ -55,6 +56,10 @@ std::string File::contents() const {
     if (count <= 0) return text;
     text.append(piece.data(), static_cast<std::size_t>(count));
   }
+}
+
+bool replace_file(const std::filesystem::path& source, const std::filesystem::path& target) {
+  return std::rename(source.c_str(), target.c_str()) == 0;
 }
 
 bool permits(const std::filesystem::path& path, Access access) {

@@ -20,6 +20,7 @@ const Conventions& conventions() {
       .cuda_driver = "libcuda.so.1",
       .nvml = "libnvidia-ml.so.1",
       .cublaslt = "libcublasLt.so.{}",
+      .python = "python3",
       .system_log = "the kernel log (dmesg)",
       .usual_prefixes = {"/usr/local/cuda*", "/opt/cuda", home_folder() + "/.local",
                          home_folder() + "/.pyenv/versions/*"},

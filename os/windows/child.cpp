@@ -134,6 +134,7 @@ std::optional<Ending> Child::ending() const {
   if (WaitForSingleObject(handle_of(process_), 0) != WAIT_OBJECT_0) return std::nullopt;
   DWORD code = 0;
   GetExitCodeProcess(handle_of(process_), &code);
+  if (code == STATUS_CONTROL_C_EXIT) note_signal(Signal::terminate);  // It is no crash.
   // A DLL is missing, lacks a function, or is for another processor.
   if (code == STATUS_DLL_NOT_FOUND || code == STATUS_ENTRYPOINT_NOT_FOUND || code == 0xC000007B) {
     return Ending{.code = 1, .never_started = true};
@@ -148,8 +149,15 @@ File line_to_parent() {
   if (number.empty()) return File{};
   File line{std::atoll(number.c_str())};
   SetHandleInformation(handle_of(line), HANDLE_FLAG_INHERIT, 0);
-  // Ctrl-Break reaches even a group of its own.
-  SetConsoleCtrlHandler([](DWORD /*event*/) { return TRUE; }, TRUE);
+  // Ctrl-Break reaches even a group of its own. When the window closes, workers are told first.
+  SetConsoleCtrlHandler(
+      [](DWORD event) {
+        if (event == CTRL_CLOSE_EVENT) ExitProcess(STATUS_CONTROL_C_EXIT);
+        return TRUE;
+      },
+      TRUE);
+  // A GPU's work does not keep a laptop awake, and a worker that slept would seem to have hung.
+  SetThreadExecutionState(ES_CONTINUOUS | ES_SYSTEM_REQUIRED | ES_DISPLAY_REQUIRED);
   return line;
 }
 

@@ -67,6 +67,16 @@ std::string File::contents() const {
   return text;
 }
 
+bool replace_file(const std::filesystem::path& source, const std::filesystem::path& target) {
+  // It fails while anyone has the target open, as a virus scanner does just after each save.
+  for (int tries = 40; tries > 0; --tries, Sleep(50)) {
+    if (succeeded(MoveFileExW(source.c_str(), target.c_str(), MOVEFILE_REPLACE_EXISTING) != 0)) {
+      return true;
+    }
+  }
+  return false;
+}
+
 bool permits(const std::filesystem::path& path, Access access) {
   return _waccess(path.c_str(), access == Access::write ? W_OK : R_OK | W_OK) == 0;
 }

@@ -85,10 +85,14 @@ const Conventions& conventions() {
       .cuda_driver = "nvcuda.dll",
       .nvml = "nvml.dll",
       .cublaslt = "cublasLt64_{}.dll",
+      .python = "py",
       .system_log = "the System log in Event Viewer",
-      .usual_prefixes = {environment("ProgramFiles") + "/NVIDIA GPU Computing Toolkit/CUDA/v*",
-                         environment("LOCALAPPDATA") + "/Programs/Python/Python3*",
-                         environment("APPDATA") + "/Python/Python3*"},
+      .usual_prefixes =
+          {environment("ProgramFiles") + "/NVIDIA GPU Computing Toolkit/CUDA/v*",
+           environment("LOCALAPPDATA") + "/Programs/Python/Python3*",
+           environment("LOCALAPPDATA") +
+               "/Packages/PythonSoftwareFoundation.*/LocalCache/local-packages/Python3*",
+           environment("APPDATA") + "/Python/Python3*"},
       .libraries_in_prefix = {"bin", "bin/x64", "Library/bin", "Lib/site-packages/torch/lib"},
       .packages_in_prefix = {"Lib/site-packages", "site-packages", "."},
       .libraries_in_package = {"bin", "bin/x86_64"}};
@@ -175,9 +179,8 @@ std::vector<DisplayAdapter> display_adapters() {
     }
     // Windows tells no port's link, so a path is known only where it has no switch.
     endpoint.path.complete = endpoint.bridges.size() == 1;
-    if (!endpoint.bridges.empty()) {
-      endpoint.bridges.insert(endpoint.bridges.begin(), "pci" + endpoint.bridges[0].substr(0, 7));
-    }
+    const std::string& top = endpoint.bridges.empty() ? endpoint.pci : endpoint.bridges.front();
+    endpoint.bridges.insert(endpoint.bridges.begin(), "pci" + top.substr(0, 7));
     adapters.push_back({"0x" + lower_case(id.substr(8, 4)),
                         narrow(device_property<PropertyText>(device, CM_DRP_SERVICE).data()),
                         endpoint});

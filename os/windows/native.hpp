@@ -8,11 +8,14 @@
 #include <system_error>
 
 #include "os/files.hpp"
+#include "os/process.hpp"
 
 namespace gpubench::os {
 
 /// Holds the number of the handle that is a worker's line to the supervisor.
 constexpr const char* line_variable = "GPUBENCH_LINE";
+
+void note_signal(Signal signal);
 
 inline HANDLE handle_of(const File& file) { return reinterpret_cast<HANDLE>(file.handle()); }
 

@@ -6,11 +6,6 @@
 
 #include "os/windows/native.hpp"
 
-// Neither cmd nor PowerShell expands `*.json`. With this, the C runtime does.
-extern "C" {
-int _dowildcard = -1;
-}
-
 namespace gpubench::os {
 namespace {
 
@@ -29,6 +24,12 @@ BOOL WINAPI note_event(DWORD event) {
 void prepare_process() {
   SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX | SEM_NOOPENFILEERRORBOX);
   SetDllDirectoryW(L"");  // Takes the current folder out of the search for DLLs.
+  // Windows 11 would move the work of a window that is not in front to its slow cores.
+  PROCESS_POWER_THROTTLING_STATE unthrottled{
+      .Version = PROCESS_POWER_THROTTLING_CURRENT_VERSION,
+      .ControlMask = PROCESS_POWER_THROTTLING_EXECUTION_SPEED};
+  SetProcessInformation(GetCurrentProcess(), ProcessPowerThrottling, &unthrottled,
+                        sizeof unthrottled);
 }
 
 int process_id() { return static_cast<int>(GetCurrentProcessId()); }
@@ -60,6 +61,8 @@ void set_default_variable(const char* name, const char* value) {
 void raise_open_file_limit() {}  // Handles have none.
 
 void catch_signals() { SetConsoleCtrlHandler(note_event, TRUE); }
+
+void note_signal(Signal signal) { last_signal = signal; }
 
 Signal caught_signal() { return last_signal; }
 

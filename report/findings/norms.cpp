@@ -21,12 +21,6 @@ struct KnownDevice {
   std::vector<const Card*> candidates;
 };
 
-/// OpenCL on top of Vulkan or Direct3D can be thirty times slower than the card's own driver.
-bool runs_through_another_api(const DeviceInfo& device) {
-  const std::string runtime = lower_case(device.runtime);
-  return contains(runtime, "clvk") || contains(runtime, "openclon12");
-}
-
 /// The cards that one back end sees.
 struct CardGroup {
   std::size_t cards = 0;

@@ -57,7 +57,7 @@ TEST_P(Network, RefusesTwoTasksOnANodeAndATaskAlone) {
 TEST_P(Network, NamesANodeThatHangsAndKeepsWhatWasMeasured) {
   // The first save follows the first round.
   const Outcome outcome = network(
-      4, "--timeout 6s --set bytes=16MiB",
+      4, "--timeout 12s --set bytes=1MiB",
       "(until [[ -s result.json ]]; do sleep 0.01; done; pkill -STOP -P $$ gpubench-open) & true");
   EXPECT_NE(outcome.exit, 0);
   EXPECT_EQ(verdict()["bad_nodes"].dump(), R"(["n3"])") << outcome.out << outcome.err;

@@ -126,8 +126,16 @@ class WineTest(unittest.TestCase):
             "doctor", CUDA_PATH="Z:" + str(FOLDER / "toolkit"),
             STANDIN_CUDA_IMAGE_ERROR="209")).split())
         for sign in ("amdocl64.dll: No such file (error 126)", "cublasLt64_11.dll",
-                     "cublasLt64_12.dll", "no machine code"):
+                     "cublasLt64_13.dll", "no machine code"):
             self.assertIn(sign, said)
+
+    def test_a_result_is_kept_when_its_file_is_held_open(self) -> None:
+        # cmd holds the file for as long as the command runs.
+        said = self.expect(2, wine("cmd", "/c", r"plain\bin\gpubench.exe run memory.read "
+                                   "--device cpu --profile sanitize -o held.csv >held.csv"))
+        [aside] = Path().glob("held.*.csv")
+        self.assertIn(aside.name, said)
+        self.assertIn("memory.read", aside.read_text())
 
     def test_network_says_that_it_needs_linux(self) -> None:
         self.assertIn("needs Linux", self.expect(2, gpubench("network")))

@@ -57,7 +57,7 @@ TEST_F(CublasLtSearch, ObeysItsVariable) {
 
 TEST_F(CublasLtSearch, GivesTheInstallCommandWhenThereIsNone) {
   EXPECT_EXIT(search("/elsewhere/libcublasLt.so.13", "CUDA_HOME"), ended_,
-              "pip install 'nvidia-cublas==13");
+              "pip install \"nvidia-cublas==13");
 }
 
 TEST_F(CublasLtSearch, PassesOverAVersionThatTheDriverCannotRun) {
