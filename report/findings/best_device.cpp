@@ -188,8 +188,10 @@ std::string BreakEven::text() const {
     if (&it != &leads.back()) piece += " up to " + amount_text(work, it.to);
   }
   if (leads.size() > 1) return join(pieces, ", then ");
-  return fmt::format("{} from {} to {}", pieces.front(), amount_text(work, leads.front().from),
-                     replace_all(amount_text(work, leads.front().to), "a side of ", ""));
+  if (work == PlacedWork::kernel_intensity) return pieces.front() + " at every intensity";
+  if (work != PlacedWork::measured_gemm) return pieces.front() + " at every size";
+  return fmt::format("{} at sides of {:.0f} to {:.0f}", pieces.front(), leads.front().from,
+                     leads.front().to);
 }
 
 std::string BestDevices::answer() const {

@@ -105,7 +105,8 @@ std::optional<NumberType> quantised_type(const json::Json& scheme, const json::J
 
 ModelConfig parse_model_config(std::string_view text) {
   if (!trim(text).starts_with('{')) throw UsageError{"it is not JSON, as a config.json is"};
-  const json::Json outer = json::parse(text);
+  // Python writes an unbounded limit as Infinity, which JSON does not have. No size is one.
+  const json::Json outer = json::parse(replace_all(std::string{text}, " Infinity", " null"));
   ModelConfig read;
   json::Json language = outer;
   for (const char* key : {"text_config", "llm_config", "language_config"}) {

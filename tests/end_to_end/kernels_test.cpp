@@ -150,6 +150,19 @@ TEST_F(Gemm, TimesTheLayerOfAConfigFileWithGroupedQueriesAndExperts) {
             2 * 8 * 32 * (2 * (2 + 1) * 8 + 3 * (2 * 3 + 10)) + 2 * 2 * 2 * 8 * 8 * 8);
 }
 
+TEST_F(Gemm, TimesTheMeanOfUnlikeLayers) {
+  folder.write("config.json", R"({"model_type": "deepseek_v3", "num_hidden_layers": 6,
+    "hidden_size": 32, "num_attention_heads": 2, "vocab_size": 100, "intermediate_size": 48,
+    "first_k_dense_replace": 2, "n_routed_experts": 4, "num_experts_per_tok": 2,
+    "moe_intermediate_size": 6, "q_lora_rank": 12, "kv_lora_rank": 10, "qk_nope_head_dim": 6,
+    "qk_rope_head_dim": 2, "v_head_dim": 4})");
+  EXPECT_EQ(measure("gemm.transformer --set model=. --set sequence=8").exit, 0);
+  const int attention = 32 * (12 + 10 + 2) + 12 * 2 * 8 + 10 * 2 * (6 + 4) + 2 * 4 * 32;
+  const int feed_forward = 3 * 32 * (2 * 48 + 4 * (2 + 1) * 6) / 6;
+  EXPECT_EQ(saved("gemm.transformer", {{"tensor_parallel", 1}}).details.number("operations"),
+            2 * 8 * (attention + feed_forward + 2 * 8 * (8 + 4)));
+}
+
 TEST_F(Gemm, TakesShapesFromASheetAndSizesFromAPreset) {
   folder.write("shapes.csv", "My shapes\r\nK;name;M;N\r\n8;first;4;6\r\n");
   EXPECT_EQ(measure("gemm.shapes gemm.transformer --shapes shapes.csv --set model=gpt2-xl --set "

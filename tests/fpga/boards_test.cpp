@@ -18,7 +18,8 @@ const Names with_no_kernel{"driver.alloc",    "driver.init",  "driver.pin",
 Names with_every_group() {
   Names names{"compute.peak",     "gemm.shapes",    "gemm.square",       "gemm.sustained",
               "gemm.transformer", "launch.latency", "launch.throughput", "memory.copy",
-              "memory.latency",   "memory.read",    "memory.triad",      "memory.write"};
+              "memory.latency",   "memory.read",    "memory.triad",      "memory.write",
+              "gemm.offload"};
   names.insert(with_no_kernel.begin(), with_no_kernel.end());
   return names;
 }

@@ -58,6 +58,10 @@ class Writer {
     write_part();
     std::swap(part.blocks, document_.blocks);
     if (is_long && format_ == Format::html) {
+      // The page's contents would otherwise link to what is hidden.
+      for (doc::Block& block : part.blocks) {
+        if (auto* inner = std::get_if<doc::Heading>(&block)) inner->level = 2;
+      }
       document_.add_folded(std::move(heading), std::move(part));
     } else {
       document_.add_section(std::move(heading), std::move(part));

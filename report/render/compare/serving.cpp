@@ -71,6 +71,7 @@ doc::List server_remarks(const Serving& serving) {
       if (applies) remarks[text].push_back(it.column.label);
     };
     remark(is_offer(*it.column.run), "From published figures, which gpubench did not measure");
+    remark(it.rests_on_peak, "Too high, as the memory's rate or GEMM's is a data sheet's peak");
     remark(!it.estimate.decode->is_all_reduce_measured,
            "With all-reduces estimated from the links' rates and a usual latency");
     remark(
@@ -163,6 +164,7 @@ Fields server_record(const Server& server) {
   }
   if (const std::optional<findings::Pass>& decode = server.estimate.decode) {
     record.set("arithmetic", server.arithmetic);
+    record.set("rests_on_peak", server.rests_on_peak);
     record.set("decode_communication_share", decode->communication_share());
     record.set("decode_communication_measured", decode->is_all_reduce_measured);
   }

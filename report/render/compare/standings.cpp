@@ -120,16 +120,16 @@ doc::Chart opening_chart(const Comparison& comparison) {
     return grouped_bars("The best of them", caption, groups);
   }
   for (const Case* it : deciding_cases(ranking)) {
-    BarGroup& group = groups.emplace_back(
-        BarGroup{figure_name(*it) + (it->better == Better::lower ? ": less is better" : "")});
+    BarGroup& group = groups.emplace_back(BarGroup{figure_name(*it)});
+    if (ranking.ranked_by == RankedBy::money) group.title += ", divided by the price";
+    if (it->better == Better::lower) group.title += ": less is better";
     for (const std::size_t column : ranking.order()) {
       const std::optional<Estimate>& figure = it->entries[column].figure;
       group.bars.push_back({grid.columns[column].label, figure.value_or(Estimate{}).value,
                             figure ? figure_text(*it, figure->value) : "no figure"});
     }
   }
-  caption += " The figures beneath are those in which the first does best and worst";
-  caption += ranking.ranked_by == RankedBy::money ? ", divided by the price." : ".";
+  caption += " The figures beneath are those in which the first does best and worst.";
   return grouped_bars("The score, and what decides it", caption, groups);
 }
 

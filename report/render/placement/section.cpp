@@ -16,12 +16,11 @@ using findings::PlacedWork;
 std::string work_title(PlacedWork work) {
   switch (work) {
     case PlacedWork::gemm: return "fp32 GEMM, predicted";
-    case PlacedWork::measured_gemm: return "fp32 GEMM, measured end to end";
+    case PlacedWork::measured_gemm: return "fp32 GEMM, measured";
     case PlacedWork::kernel_size:
-      return fmt::format("A kernel of {} FLOP/byte, by the bytes that it moves, predicted",
-                         findings::placed_kernel_intensity);
+      return fmt::format("Kernel of {} FLOP/byte", findings::placed_kernel_intensity);
     default:
-      return fmt::format("A kernel that moves {}, by its intensity, predicted",
+      return fmt::format("Kernel that moves {}",
                          findings::size_text(findings::placed_kernel_bytes));
   }
 }
@@ -105,6 +104,10 @@ doc::List placement_remarks(const findings::BestDevices& best) {
 
 void add_break_evens(doc::Document& document, const findings::BestDevices& best, Format format) {
   document.add(break_even_table(best));
+  document.add(
+      doc::Paragraph{"Rows that are not measured are predicted from the curves behind these "
+                     "figures. Devices joined by \"or\" are within noise.",
+                     doc::Tone::muted});
   document.add(costs_table(best, format));
   const doc::List remarks = placement_remarks(best);
   if (!remarks.items.empty()) document.add(remarks);

@@ -68,7 +68,14 @@ std::string fault_text(const std::vector<Problem>& problems) {
   const Problem& first = problems.front();
   std::string seen =
       first.seen.substr(0, std::min(first.seen.find(". "), first.seen.find_last_not_of('.') + 1));
-  if (seen.ends_with(')')) seen.resize(std::min(seen.rfind(" ("), seen.size()));
+  // A closing remark in brackets goes whole, with any brackets of its own.
+  int depth = 0;
+  for (std::size_t i = seen.size(); seen.ends_with(')') && i-- > 1;) {
+    if (seen[i] == ')') ++depth;
+    if (seen[i] != '(' || --depth > 0) continue;
+    seen = trim(seen.substr(0, i));
+    break;
+  }
   if (seen.size() > 1 && std::isupper(static_cast<unsigned char>(seen[1])) == 0) {
     seen.replace(0, 1, lower_case(seen.substr(0, 1)));
   }

@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "core/text.hpp"
+#include "report/verdict/compare/offers.hpp"
 
 namespace gpubench::compare {
 namespace {
@@ -14,34 +15,42 @@ namespace {
 /// Estimates that differ by less than this tell nothing about which machine is better.
 constexpr double least_serving_lead = 1.05;
 
-/// The column's best figure among the cases that have the setting. Zero when it has none.
-double best_figure(const Grid& grid, std::size_t column, std::string_view benchmark,
-                   const Fields& setting = {}) {
-  double best = 0;
+/// Zero for one that a column lacks.
+struct ServingFigure {
+  double value = 0;
+  bool is_peak = false;
+};
+
+/// Of any implementation.
+ServingFigure best_figure(const Grid& grid, std::size_t column, std::string_view benchmark,
+                          const Fields& setting = {}) {
+  ServingFigure best;
   for (const Case& it : grid.cases) {
     if (it.benchmark != benchmark || it.setting.without({param::impl}) != setting) continue;
-    const double value = it.entries[column].figure.value_or(Estimate{}).value;
-    if (findings::is_usable(value)) best = std::max(best, value);
+    const Entry& entry = it.entries[column];
+    const double value = entry.figure.value_or(Estimate{}).value;
+    if (!findings::is_usable(value) || value <= best.value) continue;
+    best = {value, entry.typical().source == published_peak_source};
   }
   return best;
 }
 
-double memory_rate_of(const Grid& grid, std::size_t column) {
+ServingFigure memory_rate_of(const Grid& grid, std::size_t column) {
   for (const BenchmarkName kernel : {bench::memory_read, bench::memory_triad, bench::memory_copy}) {
-    if (const double rate = best_figure(grid, column, kernel); rate > 0) return rate;
+    if (const ServingFigure rate = best_figure(grid, column, kernel); rate.value > 0) return rate;
   }
-  return 0;
+  return {};
 }
 
 /// The rate of square GEMM, which offers have too, so that all are estimated alike. A run with only
 /// a model's layer has the rate of that.
-double gemm_rate_of(const Grid& grid, std::size_t column, const findings::DeviceAnalysis& analysis,
-                    const std::string& type) {
+ServingFigure gemm_rate_of(const Grid& grid, std::size_t column,
+                           const findings::DeviceAnalysis& analysis, NumberType type) {
   const Fields setting{{param::type, type}};
-  const double square = best_figure(grid, column, bench::gemm_square, setting);
+  const ServingFigure square = best_figure(grid, column, bench::gemm_square, setting);
   const auto layer = analysis.headline(bench::gemm_transformer, setting);
-  if (square > 0 || !layer) return square;
-  return findings::usable_number(layer->result->details, "operations") / layer->value;
+  if (square.value > 0 || !layer) return square;
+  return {findings::usable_number(layer->result->details, "operations") / layer->value};
 }
 
 /// Only changes that would make it fit these very cards.
@@ -68,21 +77,24 @@ void estimate_rates(Server& server, const Grid& grid, std::size_t column,
   const findings::DeviceAnalysis& analysis = *std::ranges::find(
       analyses, server.column.devices.front(), [](const auto& it) { return &it.device(); });
   // Weights of a type that a card lacks are widened as they are read.
-  double gemm_rate = 0;
+  ServingFigure gemm;
   for (const NumberType type : {work.type, NumberType::bf16, NumberType::fp16, NumberType::fp32}) {
-    if (gemm_rate > 0 || bit_width_of(type) < bit_width_of(work.type)) continue;
-    gemm_rate = gemm_rate_of(grid, column, analysis, name_of(type));
+    const ServingFigure rate = gemm_rate_of(grid, column, analysis, type);
+    if (rate.value <= gemm.value || bit_width_of(type) < bit_width_of(work.type)) continue;
+    gemm = rate;
     server.arithmetic = name_of(type);
+    if (type == work.type || type == NumberType::bf16) break;
   }
-  const double memory_rate = memory_rate_of(grid, column);
-  if (gemm_rate == 0 || memory_rate == 0) {
+  const ServingFigure memory = memory_rate_of(grid, column);
+  if (gemm.value == 0 || memory.value == 0) {
     server.obstacle = fmt::format("holds the model, but has no figure for {}",
-                                  memory_rate == 0 ? "memory.read" : "gemm.square");
+                                  memory.value == 0 ? "memory.read" : "gemm.square");
     return;
   }
+  server.rests_on_peak = gemm.is_peak || memory.is_peak;
   server.estimate = findings::estimate_inference(
-      analysis, work, server.degree, findings::prefill_operations(work, server.degree) / gemm_rate,
-      memory_rate);
+      analysis, work, server.degree, findings::prefill_operations(work, server.degree) / gemm.value,
+      memory.value);
   if (server.estimate.decode && server.estimate.prefill) return;
   server.obstacle = "holds the model, but has no figure for collective.all_reduce or for any link";
 }
@@ -91,7 +103,7 @@ Server server_of(const Grid& grid, std::size_t column, const findings::Workload&
   Server server{.column = grid.columns[column]};
   server.memory_bytes = static_cast<double>(server.column.devices.front()->memory_bytes);
   if (server.memory_bytes <= 0)
-    server.memory_bytes = best_figure(grid, column, memory_capacity) * GiB;
+    server.memory_bytes = best_figure(grid, column, memory_capacity).value * GiB;
   for (const std::int64_t degree : work.model.degrees()) {
     if (server.fits || degree > std::ssize(server.column.devices)) break;
     server.degree = degree;

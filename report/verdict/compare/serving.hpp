@@ -25,6 +25,7 @@ struct Server {
   findings::Footprint footprint;  ///< At that degree.
   findings::Inference estimate;   ///< Of one copy.
   std::string arithmetic;         ///< The type whose GEMM rate counts.
+  bool rests_on_peak = false;     ///< That rate, or the memory's, is from a data sheet.
   std::string obstacle;           ///< Why it has no rates, and what would help: "does not fit ...".
 
   std::int64_t copies() const { return std::ssize(column.devices) / degree; }

@@ -10,6 +10,14 @@ class ModelSplit : public testing::Test {
  protected:
   ModelSplit() { builder.device().memory_bytes = 80 * GiB; }
 
+  /// The figures that follow are still the first card's.
+  void have_cards(int count) {
+    for (int i = 1; i < count; ++i) {
+      builder.run.devices.insert(builder.run.devices.begin(), DeviceInfo{builder.device()})->id =
+          "cuda:" + std::to_string(i);
+    }
+  }
+
   void time_layers(const Fields& changes = {}, std::int64_t highest = 8) {
     builder.sweep(
         "gemm.transformer", setting.with(changes), "tensor_parallel", ladder(1, highest),
@@ -38,6 +46,7 @@ class ModelSplit : public testing::Test {
 };
 
 TEST_F(ModelSplit, RatesFollowFromProductsMemoryAndAllReduce) {
+  have_cards(4);
   time_layers();
   builder.add("memory.read", {}, 3000);
   time_all_reduce("builtin", 2, ladder(4 * KiB, GiB, 8), 5);
@@ -60,22 +69,61 @@ TEST_F(ModelSplit, RatesFollowFromProductsMemoryAndAllReduce) {
   EXPECT_EQ(row(0).text("fits"), "false");
   EXPECT_EQ(two.text("fits"), "true");
   EXPECT_EQ(builder.number("transformer", "recommended"), 2);
-  EXPECT_EQ(row(3).find("decode_communication_share"), nullptr);
+  EXPECT_EQ(row(3).find("decode_tokens_per_second"), nullptr);
   EXPECT_THAT(text(), HasSubstr("For lower latency, degree 4 decodes"));
 }
 
-TEST_F(ModelSplit, SaysWhatWasNotMeasured) {
+TEST_F(ModelSplit, NoRateLeavesCommunicationOut) {
+  have_cards(2);
   time_layers();
-  EXPECT_THAT(text(), HasSubstr("no all-reduce of this size over 2 devices was measured"));
-  EXPECT_THAT(text(), HasSubstr("for decode, run memory.read too"));
-  EXPECT_THAT(text(), HasSubstr("this run had only 1 of those 2 devices"));
+  EXPECT_THAT(text(), HasSubstr("For its rates, run collective.all_reduce too"));
+  EXPECT_EQ(row(1).find("prefill_tokens_per_second"), nullptr);
 
-  builder.add("memory.read", {}, 3000);
   time_all_reduce("nccl", 2, {256 * MiB});
-  EXPECT_THAT(text(), HasSubstr("of prefill, and was not measured at decode's small size"));
+  EXPECT_THAT(text(), HasSubstr("for decode, run memory.read too"));
+  builder.add("memory.read", {}, 3000);
+  EXPECT_THAT(text(), HasSubstr("going by the links' rates"));
+  EXPECT_EQ(row(1).text("decode_communication_measured"), "false");
+  const double step_ns = 1e9 / number_in(row(1), "decode_tokens_per_second");
+  EXPECT_NEAR(number_in(row(1), "decode_communication_share") * step_ns, 160 * 1e4, 1e4);
+}
+
+TEST_F(ModelSplit, NeverRecommendsMoreCardsThanTheRunHad) {
+  time_layers();
+  builder.add("memory.read", {}, 3000);
+  builder.add("transfer.h2d", pinned(), 50);
+  EXPECT_EQ(builder.one("transformer").data.find("recommended"), nullptr);
+  EXPECT_THAT(text(), HasSubstr("one would hold 131 GiB of weights and 640 MiB of KV cache"));
+  EXPECT_THAT(text(), Not(HasSubstr("tokens/s")));
+  EXPECT_EQ(row(1).find("decode_tokens_per_second"), nullptr);
+}
+
+TEST_F(ModelSplit, EachKindOfAttentionHasACacheOfItsOwnSize) {
+  const auto cache_at_two = [&](const Fields& changes) {
+    builder.run.results.clear();
+    time_layers(changes);
+    return number_in(row(1), "kv_cache_bytes");
+  };
+  // Every card has the whole latent vector.
+  EXPECT_EQ(cache_at_two({{"kv_rank", 512}, {"rotary_size", 64}}), 80.0 * 2048 * 576 * 2);
+  EXPECT_EQ(cache_at_two({{"shared_kv_layers", 20}}), 60.0 * 2048 * 2 * 4 * 128 * 2);
+  EXPECT_EQ(cache_at_two({{"linear_layers", 60},
+                          {"linear_key_heads", 16},
+                          {"linear_value_heads", 32},
+                          {"linear_key_size", 128},
+                          {"linear_value_size", 64}}),
+            20.0 * 2048 * 2 * 4 * 128 * 2 + 60.0 * 16 * 128 * 64 * 4);
+  EXPECT_EQ(cache_at_two({{"output_groups", 8},
+                          {"output_rank", 64},
+                          {"window", 128},
+                          {"index_layers", 30},
+                          {"index_size", 32},
+                          {"compressed_layers", 40}}),
+            2.0 * (80 * 128 * 128 + 30 * 512 * (128 + 32) + 40 * 16 * 128));
 }
 
 TEST_F(ModelSplit, TheKvCacheOfALargeBatchRaisesTheDegree) {
+  have_cards(8);
   time_layers({{"batch", 64}}, 16);
   EXPECT_EQ(builder.number("transformer", "recommended"), 4);
   // Eight key-value heads cannot be split further than eight ways.
@@ -83,6 +131,7 @@ TEST_F(ModelSplit, TheKvCacheOfALargeBatchRaisesTheDegree) {
 }
 
 TEST_F(ModelSplit, ASlidingWindowBoundsTheKvCacheOfItsLayers) {
+  have_cards(2);
   time_layers({{"window", 512}, {"window_layers", 40}});
   EXPECT_EQ(number_in(row(0), "kv_cache_bytes"), 40.0 * (2048 + 512) * 2 * 8 * 128 * 2);
   EXPECT_THAT(text(), HasSubstr("prefill gains nothing from the sliding window"));
@@ -97,6 +146,7 @@ TEST_F(ModelSplit, DecodeReadsOnlyTheActiveExperts) {
 }
 
 TEST_F(ModelSplit, ADegreeThatWasNotTimedIsStillRecommendedAndNoneWhereNothingFits) {
+  have_cards(2);
   time_layers({}, 1);
   EXPECT_EQ(builder.number("transformer", "recommended"), 2);
   EXPECT_EQ(builder.one("transformer").tables.at("untimed_degrees").size(), 6U);
@@ -104,23 +154,30 @@ TEST_F(ModelSplit, ADegreeThatWasNotTimedIsStillRecommendedAndNoneWhereNothingFi
 
   builder.device().memory_bytes = GiB;
   EXPECT_EQ(builder.one("transformer").data.find("recommended"), nullptr);
-  EXPECT_THAT(text(), HasSubstr("does not fit this device's 1 GiB at any degree"));
+  EXPECT_THAT(text(), HasSubstr("does not fit this run's 2 devices of 1 GiB: each of 2"));
 }
 
-TEST_F(ModelSplit, ACaseWithOnlyTheFirstParametersIsGpt3AndDoesNotFitALaptop) {
+TEST_F(ModelSplit, TheDefaultSizesGetAdviceOnlyWhenAskedForByName) {
   builder.device().memory_bytes = 4 * GiB;
-  builder.sweep(
-      "gemm.transformer",
-      {{"type", "fp32"},
-       {"layers", 32},
-       {"hidden", 4096},
-       {"heads", 32},
-       {"sequence", 2048},
-       {"batch", 1}},
-      "tensor_parallel", ladder(1, 8), [](double degree) { return 1e5 + 8e5 / degree; },
-      Unit::nanoseconds);
-  EXPECT_THAT(text(), HasSubstr("does not fit in one device's 4 GiB"));
-  EXPECT_EQ(builder.number("transformer", "recommended"), 8);
+  const auto time_gpt3 = [&](const Fields& name) {
+    builder.sweep(
+        "gemm.transformer",
+        name.with({{"type", "fp32"},
+                   {"layers", 32},
+                   {"hidden", 4096},
+                   {"heads", 32},
+                   {"sequence", 2048},
+                   {"batch", 1}}),
+        "tensor_parallel", ladder(1, 8), [](double degree) { return 1e5 + 8e5 / degree; },
+        Unit::nanoseconds);
+  };
+  time_gpt3({});
+  builder.run.findings.push_back({builder.device().id, "transformer", {}, "Use eight cards."});
+  draw_findings(builder.run);
+  EXPECT_EQ(std::ranges::count(builder.run.findings, "transformer", &Finding::id), 0);
+
+  time_gpt3({{"model", "gpt3-6.7b"}});
+  EXPECT_THAT(text(), HasSubstr("does not fit this run's 1 device of 4 GiB"));
   EXPECT_EQ(number_in(row(3), "weight_bytes"), 3 * GiB);
   EXPECT_DOUBLE_EQ(number_in(row(3), "forward_ns"), 6.4e6);
   EXPECT_DOUBLE_EQ(number_in(row(3), "efficiency"), 0.5625);

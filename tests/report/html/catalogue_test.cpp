@@ -133,7 +133,7 @@ TEST(CatalogueCases, EveryFindingThatExplainsAFigureIsDrawn) {
                                           "sustained_rate",
                                           "gemm_cliffs",
                                           "gemm_slow_shapes",
-                                          "transformer",
+                                          "best_device",
                                           "normal_share",
                                           "bus_bandwidth",
                                           "peer_kernels",

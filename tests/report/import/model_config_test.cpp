@@ -12,11 +12,12 @@
 namespace gpubench {
 namespace {
 
-/// `more` goes first, and so wins.
+/// `more` goes last, and so wins, as it does in Python.
 std::string small_config(const std::string& family, const std::string& more = "") {
-  return R"({"model_type": ")" + family + R"(", )" + more + (more.empty() ? "" : ",") +
-         R"("num_hidden_layers": 12, "hidden_size": 1024, "num_attention_heads": 8,
-            "num_key_value_heads": 2, "intermediate_size": 3000, "vocab_size": 5000})";
+  return R"({"model_type": ")" + family +
+         R"(", "num_hidden_layers": 12, "hidden_size": 1024, "num_attention_heads": 8,
+            "num_key_value_heads": 2, "intermediate_size": 3000, "vocab_size": 5000)" +
+         (more.empty() ? "" : ",") + more + "}";
 }
 
 Transformer model_in(const std::string& config) {
@@ -68,16 +69,64 @@ TEST(Models, AFileThatIsSilentGetsItsFamilysDefaults) {
   EXPECT_FALSE(model_in(small_config("gpt_neox")).gated);
 }
 
+// Counted in the models that transformers 5.27 builds from the same text.
+TEST(Models, LayersOfEveryKindHaveTheParametersOfTheRealModels) {
+  for (const auto& [config, count] : std::map<std::string, double>{
+           {R"({"model_type": "deepseek_v3"})", 671026404352},
+           {R"({"model_type": "deepseek_v32"})", 671877929216},
+           {R"({"model_type": "deepseek_v4"})", 284325869015},
+           {R"({"model_type": "llama4_text"})", 107769861120},
+           {R"({"model_type": "gemma3_text"})", 2628658432},
+           {R"({"model_type": "gemma4_text"})", 5077177856},
+           {R"({"model_type": "qwen3_next"})", 79674391296},
+           {R"({"model_type": "qwen3_5_text"})", 8953803264},
+           {R"({"model_type": "glm4_moe_lite"})", 29943390976},
+           {R"({"model_type": "llama4_text", "interleave_moe_layer_step": 2})", 62469411840},
+           {R"({"model_type": "deepseek_v3", "q_lora_rank": null})", 678797831680},
+           {R"({"model_type": "qwen3_moe", "mlp_only_layers": [0, 5]})", 14217745408},
+           {R"({"model_type": "gemma4_text", "num_kv_shared_layers": 12,
+               "use_double_wide_mlp": true})",
+            5775525888},
+           {R"({"model_type": "gemma4_text", "attention_k_eq_v": true,
+               "num_global_key_value_heads": 1})",
+            5035890176}}) {
+    EXPECT_NEAR(model_in(config).parameters() / count, 1, 0.001) << config;
+  }
+}
+
+TEST(Models, TheLanguageModelIsFoundInsideAMultimodalOne) {
+  const ModelConfig read = parse_model_config(R"({"model_type": "qwen3_vl_moe",
+    "tie_word_embeddings": false, "text_config": {"hidden_size": 1024, "limit": Infinity}})");
+  EXPECT_EQ(read.family, "qwen3_vl_moe_text");
+  EXPECT_TRUE(read.has_encoder);
+  EXPECT_TRUE(read.sizes.includes({{"hidden", 1024}, {"tied", 0}, {"experts", 60}}));
+  EXPECT_THAT(read.assumed, testing::Contains("num_hidden_layers"));
+  EXPECT_THAT(read.assumed, testing::Not(testing::Contains("hidden_size")));
+}
+
+TEST(Models, QuantisedWeightsGetATypeOfTheirWidth) {
+  const auto type_of = [](const std::string& scheme) {
+    return parse_model_config(small_config("llama", R"("quantization_config": )" + scheme))
+        .weight_type;
+  };
+  EXPECT_EQ(type_of(R"({"quant_method": "fp8"})"), NumberType::fp8);
+  EXPECT_EQ(type_of(R"({"quant_method": "awq", "bits": 4})"), NumberType::nvfp4);
+  EXPECT_EQ(type_of(R"({"config_groups": {"a": {"weights": {"num_bits": 8}}}})"), NumberType::fp8);
+  EXPECT_EQ(type_of(R"({"quant_method": "gptq", "bits": 3})"), std::nullopt);
+}
+
 TEST(Models, WhatIsNotUnderstoodIsRefusedByName) {
   const std::string experts = R"("num_experts": 4, "moe_intermediate_size": 8, )";
   for (const auto& [config, cause] : std::map<std::string, std::string>{
-           {small_config("deepseek_v3", R"("architectures": ["DeepseekV3ForCausalLM"])"),
-            "the architecture 'deepseek_v3', 'DeepseekV3ForCausalLM'"},
-           {small_config("gemma3", R"("text_config": {})"), "save its text_config"},
+           {small_config("nemotron_h", R"("architectures": ["NemotronHForCausalLM"])"),
+            "the architecture 'nemotron_h', 'NemotronHForCausalLM'"},
+           {R"({"model_type": "llava", "text_config": {"model_type": "mamba"}})", "'mamba'"},
+           {small_config("qwen3", R"("layer_types": ["full_attention"])"), "each of the 12 layers"},
+           {small_config("deepseek_v4", R"("compress_ratios": [16])"), "compress_ratios '16'"},
            {small_config("qwen3", R"("layer_types": ["linear_attention"])"), "linear_attention"},
-           {small_config("qwen3_moe", experts + R"("mlp_only_layers": [0])"), "only some layers"},
+
            {small_config("qwen3_moe", experts + R"("num_experts_per_tok": 5)"), "more experts"},
-           {small_config("mixtral"), "it has no num_"},
+           {small_config("deepseek_v2"), "it has no num_experts_per_tok"},
            {small_config("llama", R"("hidden_size": "4k")"), "hidden_size is '\"4k\"'"},
            {small_config("llama", R"("vocab_size": -1)"), "vocab_size is '-1'"},
            {small_config("llama", R"("num_key_value_heads": 3)"), "must divide the heads"},
