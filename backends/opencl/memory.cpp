@@ -6,6 +6,7 @@
 #include "backends/opencl/svm.hpp"
 #include "core/error.hpp"
 #include "core/units.hpp"
+#include "os/machine.hpp"
 
 namespace gpubench::opencl {
 namespace {
@@ -75,7 +76,8 @@ Allocation::Allocation(cl::CommandQueue home, const DeviceInfo& device, std::siz
   if (memory == Memory::managed) {
     shared_ = svm().allocate(context_(), CL_MEM_READ_WRITE, bytes, 0);
     if (shared_ == nullptr) refuse_allocation("clSVMAlloc", bytes);
-  } else if (memory != Memory::plain && device.is_cpu() && bytes >= 16 * KiB) {
+  } else if (memory != Memory::plain && device.is_cpu() && bytes >= 16 * KiB &&
+             !os::conventions().is_windows) {  // Which gives an ordinary user no huge pages.
     object_ = create_in_huge_pages(context_, bytes);
   } else {
     object_ =
