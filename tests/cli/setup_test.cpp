@@ -81,6 +81,14 @@ TEST_F(DeviceChoice, ByDefaultEachRealAcceleratorOnce) {
   EXPECT_EQ(chosen({}), "opencl:2 opencl:3");
 }
 
+TEST_F(DeviceChoice, MicrosoftsLayerServesOnlyWhereNoCardsOwnDriverDoes) {
+  inventory.devices.push_back(
+      {{.id = "opencl:4", .backend = "opencl", .kind = DeviceKind::gpu, .runtime = "OpenCLOn12"}});
+  EXPECT_EQ(chosen({}), "cuda:0 opencl:1");
+  inventory.devices.erase(inventory.devices.begin(), inventory.devices.begin() + 3);
+  EXPECT_EQ(chosen({}), "opencl:4");
+}
+
 TEST_F(DeviceChoice, ByIdBackEndKindOrName) {
   EXPECT_EQ(chosen({"opencl:0", "cpu"}), "opencl:0 opencl:2");
   EXPECT_EQ(chosen({"big"}), "cuda:0");
