@@ -32,7 +32,7 @@ constexpr auto names_of(Health /*tag*/) { return std::array{"ok", "note", "fault
 struct Diagnosis {
   Layer layer = Layer::hardware;
   Health status = Health::ok;
-  /// docs/doctor.md lists the ids of faults. Only they have a cause and a next step.
+  /// docs/commands/doctor.md lists the ids of faults. Only they have a cause and a next step.
   Problem problem;
 };
 

@@ -8,7 +8,8 @@
 #include "core/result.hpp"
 #include "report/reference/card.hpp"
 
-/// Whether a figure is what a healthy card of its model gives. docs/reference.md has the bands.
+/// Whether a figure is what a healthy card of its model gives.
+/// docs/internals/healthy-ranges.md has the bands.
 namespace gpubench::findings {
 
 /// The part of a card that a figure tests, and that a fault slows.

@@ -5,7 +5,7 @@
 #include "report/findings/analysis.hpp"
 
 /// Each function concludes what it can on one topic, and says nothing when the figures are missing.
-/// docs/findings.md lists the rules.
+/// docs/internals/findings.md lists the rules.
 namespace gpubench::findings {
 
 void judge_health(DeviceAnalysis& analysis);

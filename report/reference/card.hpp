@@ -10,7 +10,7 @@
 #include "core/result.hpp"
 
 /// The reference table: what each model of card is specified to reach, and what healthy ones were
-/// measured to reach. docs/reference.md describes its files.
+/// measured to reach. docs/commands/reference.md describes its files.
 namespace gpubench::reference {
 
 /// A column of the table. `memory` is the bus's peak, and `read` to `d2d` are rates measured on it.

@@ -1,4 +1,4 @@
-// Collectives across the cards of one node. docs/collectives.md has the method.
+// Collectives across the cards of one node. docs/internals/kernels.md has the method.
 
 #include <fmt/core.h>
 

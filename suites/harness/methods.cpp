@@ -1,4 +1,4 @@
-// Every change to what a benchmark measures. docs/methods.md has the same table for users.
+// Every change to what a benchmark measures.
 
 #include "suites/harness/methods.hpp"
 

@@ -8,7 +8,7 @@
 
 namespace gpubench {
 
-/// One node's part in each step of a test of the network. docs/network.md has the method.
+/// One node's part in each step of a test of the network. docs/commands/network.md has the method.
 class NetworkNode {
  public:
   NetworkNode(NetworkRequest request, Mpi& mpi, Messages& messages,

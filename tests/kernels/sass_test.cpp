@@ -1,5 +1,5 @@
 // What PTX does not show: the registers that ptxas chose, and the instructions it added.
-// docs/figures.md has the shares that these tests print.
+// docs/internals/measurements.md has the shares that these tests print.
 
 #include "tests/kernels/sass.hpp"
 

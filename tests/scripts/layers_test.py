@@ -1,4 +1,4 @@
-"""The arrows of docs/architecture.md run one way."""
+"""The arrows of docs/internals/architecture.md run one way."""
 
 import re
 import unittest

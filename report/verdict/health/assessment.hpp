@@ -4,7 +4,8 @@
 
 #include "report/findings/norms.hpp"
 
-/// The one judge of a run, whose verdict every command starts from. docs/health.md has the rules.
+/// The one judge of a run, whose verdict every command starts from.
+/// docs/commands/health.md has the rules.
 namespace gpubench::health {
 
 struct Unjudged {

@@ -8,7 +8,8 @@
 #include "report/verdict/history/noise.hpp"
 
 /// Steps and drifts in a series. PELT proposes segments, and each change must then pass a test
-/// whose level is shared among all the series of the history. docs/history.md has the method.
+/// whose level is shared among all the series of the history.
+/// docs/internals/statistics.md has the method.
 namespace gpubench::history {
 
 inline constexpr const char* method_name =

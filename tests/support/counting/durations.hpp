@@ -4,7 +4,7 @@
 
 #include "backends/device.hpp"
 
-/// What the prediction assumes of an H100 SXM and its host. docs/figures.md repeats these.
+/// What the prediction assumes of an H100 SXM and its host.
 namespace gpubench::counting {
 
 constexpr double driver_load_seconds = 0.5;
