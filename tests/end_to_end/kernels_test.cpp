@@ -163,6 +163,16 @@ TEST_F(Gemm, TimesTheMeanOfUnlikeLayers) {
             2 * 8 * (attention + feed_forward + 2 * 8 * (8 + 4)));
 }
 
+TEST_F(Gemm, EndToEndIsRightOnlyWithWholeCopies) {
+  const std::string offload = "gemm.offload --set n=48";
+  EXPECT_EQ(measure(offload, with_faults("as_gpu")).exit, 0);
+  EXPECT_EQ(saved("gemm.offload").details.text("clock"), "host");
+  for (const std::string fault : {"short_write", "short_read"}) {
+    EXPECT_EQ(measure(offload, with_faults("as_gpu," + fault)).exit, 1) << fault;
+    EXPECT_EQ(saved("gemm.offload").status, Status::wrong) << fault;
+  }
+}
+
 TEST_F(Gemm, TakesShapesFromASheetAndSizesFromAPreset) {
   folder.write("shapes.csv", "My shapes\r\nK;name;M;N\r\n8;first;4;6\r\n");
   EXPECT_EQ(measure("gemm.shapes gemm.transformer --shapes shapes.csv --set model=gpt2-xl --set "
