@@ -187,11 +187,13 @@ std::string BreakEven::text() const {
     for (const std::string& other : it.level_with) piece += " or " + other;
     if (&it != &leads.back()) piece += " up to " + amount_text(work, it.to);
   }
-  if (leads.size() > 1) return join(pieces, ", then ");
-  if (work == PlacedWork::kernel_intensity) return pieces.front() + " at every intensity";
-  if (work != PlacedWork::measured_gemm) return pieces.front() + " at every size";
-  return fmt::format("{} at sides of {:.0f} to {:.0f}", pieces.front(), leads.front().from,
-                     leads.front().to);
+  std::string text = join(pieces, ", then ");
+  if (leads.size() == 1 && work == PlacedWork::measured_gemm) {
+    text += fmt::format(" at sides of {:.0f} to {:.0f}", leads.front().from, leads.front().to);
+  } else if (leads.size() == 1) {
+    text += work == PlacedWork::kernel_intensity ? " at every intensity" : " at every size";
+  }
+  return left_out.empty() ? text : text + ", leaving out " + some_of(left_out);
 }
 
 std::string BestDevices::answer() const {

@@ -53,6 +53,7 @@ doc::Table servers_table(const Serving& serving, Format format) {
                           {number_text(it.cost_at(it.prefill()))},
                           {number_text(it.cost_at(it.decode()))}});
   }
+  table.compact = true;
   drop_empty_columns(table);
   return table;
 }
@@ -117,7 +118,7 @@ doc::Chart serving_chart(const Serving& serving) {
     groups[3].bars.push_back({it.column.label, share, findings::percent(share)});
   }
   if (serving.servers.front().decode()) groups.pop_back();
-  return grouped_bars("Serving " + serving.model.name,
+  return grouped_bars("The model on each machine",
                       "Estimates, for whole machines. " + load_text(serving.model.work) + ".",
                       groups);
 }

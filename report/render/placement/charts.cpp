@@ -31,13 +31,14 @@ std::vector<Roof> roofs_of(const findings::BestDevices& best) {
                                  format_figure(it.peak, Unit::gigaflops)),
                      pen, Stroke::solid, it.memory_rate, it.peak});
     if (!it.needs_copies() || !it.reaches_host()) continue;
-    roofs.push_back({"its link to the host: " + findings::rate_text(it.link_rate()), pen,
+    roofs.push_back({label + " from the host: " + findings::rate_text(it.link_rate()), pen,
                      Stroke::dashed, it.link_rate(), it.peak});
   }
   // The two directions of a route lie too close together to draw both.
   if (best.routes.size() != 2 || roofs.empty()) return roofs;
   const double rate = 2 * findings::rate_in_turn(best.routes[0].rate, best.routes[1].rate);
-  roofs.push_back({"between them, through the host: " + findings::rate_text(rate),
+  roofs.push_back({fmt::format("{} to {} and back: {}", html::shortened(best.routes[0].from, 40),
+                               html::shortened(best.routes[0].to, 40), findings::rate_text(rate)),
                    html::neutral_pen, Stroke::dashed, rate,
                    std::ranges::max(roofs, {}, &Roof::peak).peak});
   return roofs;

@@ -87,14 +87,10 @@ doc::List placement_remarks(const findings::BestDevices& best) {
         it.from, it.to, findings::rate_text(it.rate), findings::rate_text(it.overlapped_rate),
         it.latency_ns > 0 ? ", and " + findings::time_text(it.latency_ns) + " at least" : "")});
   }
-  std::set<std::string> left_out;
-  for (const findings::BreakEven& it : best.break_evens) {
-    left_out.insert(it.left_out.begin(), it.left_out.end());
-  }
-  if (!left_out.empty()) {
+  const auto is_partial = [](const findings::BreakEven& it) { return !it.left_out.empty(); };
+  if (std::ranges::any_of(best.break_evens, is_partial)) {
     list.items.push_back(
-        {.text = "Some rows leave out " + some_of({left_out.begin(), left_out.end()}) +
-                 ", for lack of figures. This measures them all:",
+        {.text = "A device is left out where it lacks a figure. This measures them all:",
          .command = "gpubench run launch transfer memory compute gemm --device all"});
   }
   return list;

@@ -131,8 +131,8 @@ TEST_F(CompareAnswers, UnlikeDevicesAreSetInOneRooflineInAComparisonAndInAReport
     const Outcome outcome = shell("gpubench " + command + " both.json -o " + command + ".html");
     EXPECT_THAT(outcome.out, HasSubstr("cuda:1 (fpga) up to a side of 17")) << command;
     EXPECT_THAT(folder.read(command + ".html"),
-                testing::AllOf(HasSubstr("its link to the host: 12.0 GB/s"),
-                               HasSubstr("between them, through the host: 6.00 GB/s")));
+                testing::AllOf(HasSubstr("cuda:0 (gpu) from the host: 12.0 GB/s"),
+                               HasSubstr("to cuda:1 (fpga) and back: 6.00 GB/s")));
   }
   const json::Json data = json::parse(shell("gpubench compare both.json --format json").out);
   EXPECT_EQ(data.at("best_device").at("routes").at(0).at("rate"), 6);

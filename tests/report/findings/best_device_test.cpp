@@ -111,6 +111,9 @@ TEST_F(BestDevice, ADeviceWithNoCopiesIsLeftOutOnlyWhereItWouldNeedThem) {
                 [](const Result& it) { return it.benchmark == "transfer.d2h"; });
   EXPECT_THAT(leads(PlacedWork::gemm, DataPlace::host), testing::IsEmpty());
   EXPECT_THAT(best().answer(), testing::EndsWith("if its data is already there."));
+  add("opencl:1", DeviceKind::fpga, {50e3, 2.5, 60, 500});
+  EXPECT_THAT(best().answer(),
+              HasSubstr("leaving out cuda:0 (gpu), if its data starts on the host"));
 }
 
 TEST_F(BestDevice, LikeCardsAndOneCardUnderTwoDriversRaiseNoQuestion) {
