@@ -17,6 +17,19 @@ bool has_same_driver(const DeviceInfo& a, const DeviceInfo& b) {
   return a.backend == b.backend && a.runtime == b.runtime;
 }
 
+bool are_alike(const DeviceInfo& a, const DeviceInfo& b) {
+  return same_card(a, b) || (a.name == b.name && a.kind == b.kind && has_same_driver(a, b));
+}
+
+/// Those of one run. The machine's name, which they start with, is enough for a lone one.
+void name_devices(std::span<DeviceCosts> devices, bool is_among_machines) {
+  const bool is_mixed = devices.size() > 1;
+  for (DeviceCosts& it : devices) {
+    if (is_mixed) it.label = (is_among_machines ? it.label + "/" : "") + it.device->id;
+    if (is_mixed || it.device->emulated) it.label += " (" + kind_text(*it.device) + ")";
+  }
+}
+
 /// The first device of each model and driver, with a card that two drivers show only once.
 std::vector<DeviceCosts> unlike_devices(std::span<const Run> runs) {
   std::vector<DeviceCosts> chosen;
@@ -24,21 +37,14 @@ std::vector<DeviceCosts> unlike_devices(std::span<const Run> runs) {
   for (const Run& run : runs) {
     const std::size_t first = chosen.size();
     for (const DeviceAnalysis& analysis : analyses_of(run)) {
-      const DeviceInfo& device = analysis.device();
       const auto is_alike = [&](const DeviceCosts& it) {
-        return same_card(*it.device, device) ||
-               (it.device->name == device.name && it.device->kind == device.kind &&
-                has_same_driver(*it.device, device));
+        return are_alike(*it.device, analysis.device());
       };
       if (analysis.measurements().empty() || std::ranges::any_of(chosen, is_alike)) continue;
       if (chosen.size() < most_placed_devices) chosen.emplace_back(analysis, run.host.name);
     }
-    const bool is_mixed = chosen.size() > first + 1;
-    is_any_run_mixed = is_any_run_mixed || is_mixed;
-    for (DeviceCosts& it : std::span{chosen}.subspan(first)) {
-      if (is_mixed) it.label = (runs.size() > 1 ? it.label + "/" : "") + it.device->id;
-      if (is_mixed || it.device->emulated) it.label += " (" + kind_text(*it.device) + ")";
-    }
+    is_any_run_mixed = is_any_run_mixed || chosen.size() > first + 1;
+    name_devices(std::span{chosen}.subspan(first), runs.size() > 1);
   }
   const auto is_other_kind = [&](const DeviceCosts& it) {
     return it.device->kind != chosen.front().device->kind;
@@ -58,8 +64,9 @@ bool has_curves_for(const DeviceCosts& it, const BreakEven& question) {
 
 double placed_ns(const DeviceCosts& it, const BreakEven& question, const DeviceCosts* holder,
                  double x) {
-  if (question.work == PlacedWork::measured_gemm)
+  if (question.work == PlacedWork::measured_gemm) {
     return time_at(it.round_trips, gemm_operations(x));
+  }
   if (question.work == PlacedWork::gemm) return it.gemm_ns(x, question.place == DataPlace::host);
   const bool varies_size = question.work == PlacedWork::kernel_size;
   const double bytes = varies_size ? x : placed_kernel_bytes;
@@ -106,8 +113,9 @@ std::vector<Lead> leads_of(const BreakEven& question, const Rivals& rivals,
   std::vector<Stretch> stretches;
   for (std::size_t step = 0; step <= steps; ++step) {
     std::vector<double>& row = times[step];
-    for (const DeviceCosts* it : rivals)
+    for (const DeviceCosts* it : rivals) {
       row.push_back(placed_ns(*it, question, holder, x_at(step)));
+    }
     const auto best = static_cast<std::size_t>(std::ranges::min_element(row) - row.begin());
     if (stretches.empty() || stretches.back().rival != best) stretches.push_back({best, step});
     stretches.back().last = step;

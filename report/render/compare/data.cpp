@@ -211,8 +211,9 @@ std::string comparison_csv(const Comparison& comparison) {
                    {"reason", server.obstacle},
                    {"params", to_string(model_record(*comparison.serving).without({"text"}))}});
     for (const auto& [name, value] : record) {
-      if (value.number())
+      if (value.number()) {
         csv += csv_line(header, shared.with({{"benchmark", name}, {"value", value}}));
+      }
     }
   }
   return csv;

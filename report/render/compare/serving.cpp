@@ -40,8 +40,9 @@ doc::Table servers_table(const Serving& serving, Format format) {
   for (const Server& it : serving.servers) {
     const bool names_cards = format != Format::table && !it.column.label.starts_with(offer_prefix);
     doc::Cell fits{.text = "yes", .tone = doc::Tone::good};
-    if (!it.fits)
+    if (!it.fits) {
       fits = {.text = it.memory_bytes > 0 ? "no" : "unknown", .tone = doc::Tone::warning};
+    }
     table.rows.push_back({{it.column.label, names_cards ? it.column.hardware : ""},
                           fits,
                           {it.fits ? fmt::format("{} x {}", it.degree, it.copies()) : ""},
@@ -86,8 +87,9 @@ doc::List server_remarks(const Serving& serving) {
         {(labels.size() > 1 ? "Each of " : "") + some_of(labels) + " " + text + ".",
          doc::Tone::warning});
   }
-  for (const auto& [text, labels] : remarks)
+  for (const auto& [text, labels] : remarks) {
     list.items.push_back({text + ": " + some_of(labels) + "."});
+  }
   for (const std::string& text : serving.model.remarks) list.items.push_back({text});
   return list;
 }

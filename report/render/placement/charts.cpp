@@ -101,8 +101,9 @@ doc::Chart offload_chart(const findings::BestDevices& best) {
     plot.line(measured, pen, Stroke::solid, label);
     plot.line(predicted, pen, Stroke::dashed, label + ", predicted");
     plot.key_for_line(pen, Stroke::solid, label);
-    for (const html::Point& it : measured)
+    for (const html::Point& it : measured) {
       plot.marker(it, pen, format_figure(it.y, Unit::gigaflops));
+    }
   }
   plot.key_for_line(html::neutral_pen, Stroke::dashed, "predicted");
   return {

@@ -102,8 +102,9 @@ void estimate_rates(Server& server, const Grid& grid, std::size_t column,
 Server server_of(const Grid& grid, std::size_t column, const findings::Workload& work) {
   Server server{.column = grid.columns[column]};
   server.memory_bytes = static_cast<double>(server.column.devices.front()->memory_bytes);
-  if (server.memory_bytes <= 0)
+  if (server.memory_bytes <= 0) {
     server.memory_bytes = best_figure(grid, column, memory_capacity).value * GiB;
+  }
   for (const std::int64_t degree : work.model.degrees()) {
     if (server.fits || degree > std::ssize(server.column.devices)) break;
     server.degree = degree;

@@ -17,8 +17,9 @@ class CompareAnswers : public Program {
       machine.run.devices.back().memory_bytes = gibibytes * GiB;
       machine.add("memory.read", 2000);
       machine.gemm("cublaslt", "bf16", 500e3);
-      if (link > 0)
+      if (link > 0) {
         machine.add("transfer.h2d", link, {{"host_memory", "pinned"}, {"engine", "copy"}});
+      }
     }
     return machine;
   }
@@ -128,9 +129,9 @@ TEST_F(CompareAnswers, UnlikeDevicesAreSetInOneRooflineInAComparisonAndInAReport
   }
   save(both);
   for (const std::string command : {"compare", "report"}) {
-    const Outcome outcome = shell("gpubench " + command + " both.json -o " + command + ".html");
+    const Outcome outcome = shell("gpubench " + command + " both.json -o page.html");
     EXPECT_THAT(outcome.out, HasSubstr("cuda:1 (fpga) up to a side of 17")) << command;
-    EXPECT_THAT(folder.read(command + ".html"),
+    EXPECT_THAT(folder.read("page.html"),
                 testing::AllOf(HasSubstr("cuda:0 (gpu) from the host: 12.0 GB/s"),
                                HasSubstr("to cuda:1 (fpga) and back: 6.00 GB/s")));
   }
