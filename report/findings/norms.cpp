@@ -162,7 +162,7 @@ std::vector<JudgedFigure> judge_figures(const Run& run) {
       figure.reason = "it is low, but the host was too busy to time it";
       figure.is_undecided_loss = true;
     }
-    if (figure.is_low() && *figure.device.runs_through_another_api()) {
+    if (figure.is_low() && figure.device->runs_through_another_api()) {
       figure.range.reset();
       figure.reason = "it is low, but this OpenCL runs on top of another API";
     }

@@ -131,7 +131,7 @@ IndexedCase& RunIndex::case_with(const Result& result, const Fields& params, std
                    .params = params.without({param::peer}),
                    .peer = params.text(param::peer),
                    .unit = result.unit,
-                   .better = result.better,
+                   .better = result.is_untried() ? Better::neither : result.better,
                    .basis = std::move(basis),
                    .method = result.method,
                    .order = cases_.size()};

@@ -27,6 +27,16 @@ TEST_F(Fleet, IsHeldAgainstItsBestNodesWhenMostAreSlow) {
   EXPECT_THAT(review.bad, IsEmpty());
 }
 
+TEST_F(Fleet, NoNodeIsSlowByAKernelThatNoCardHasTried) {
+  for (const bool is_untried : {false, true}) {
+    judge({}, [&](int node, gpubench::Run& run) {
+      run.results.at(0).details.set("untried", is_untried);
+      if (node == 3) worsen(run.results.at(0), 0.5);
+    });
+    EXPECT_EQ(review.bad.size(), is_untried ? 0 : 1);
+  }
+}
+
 TEST_F(Fleet, DropsNeitherAStaleNodeNorOneThatSharesAName) {
   judge({}, [](int node, gpubench::Run& run) {
     run.time = node == 3 ? "2026-01-01T00:00:00Z" : "2026-01-09T00:00:00Z";
