@@ -261,6 +261,8 @@ struct DeviceInfo {
   /// OpenCL on top of Vulkan or Direct3D can be thirty times slower than the card's own driver.
   bool runs_through_another_api() const;
   bool is_real_accelerator() const { return !is_cpu() && !emulated; }
+  /// A MIG slice gets a new UUID when it is made again, and a CPU's depends on its driver.
+  bool has_lasting_uuid() const { return !uuid.empty() && !slice && !is_cpu(); }
 
   bool operator==(const DeviceInfo&) const = default;
 };

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <functional>
 #include <iterator>
+#include <map>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 namespace gpubench {
@@ -15,6 +17,12 @@ auto map_to_vector(Range&& items, Projection project) {
   mapped.reserve(std::size(items));
   for (auto& item : items) mapped.push_back(std::invoke(project, item));
   return mapped;
+}
+
+/// In the order of their keys.
+template <typename Key, typename Value>
+std::vector<Value> mapped_values(std::map<Key, Value> items) {
+  return map_to_vector(items, [](auto& item) { return std::move(item.second); });
 }
 
 /// The first item whose `key` equals `wanted`, or null.

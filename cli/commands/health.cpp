@@ -9,6 +9,7 @@
 #include "cli/setup/host_facts.hpp"
 #include "cli/supervision/interruption.hpp"
 #include "core/error.hpp"
+#include "core/lists.hpp"
 #include "report/read/loader.hpp"
 #include "report/render/health/report.hpp"
 #include "report/verdict/health/expectation.hpp"
@@ -46,9 +47,7 @@ Exit judge_stored_runs(const HealthOptions& options) {
                  [&](Run run, const InputFile& /*file*/) {
                    host = host.empty() ? run.host.name : "health";
                    for (const std::string& spec : options.specs) {
-                     if (std::ranges::count(run.expectations, spec) == 0) {
-                       run.expectations.push_back(spec);
-                     }
+                     append_unique(run.expectations, spec);
                    }
                    rows.note_devices(run.devices);
                    add_judged(report, run, options);

@@ -2,6 +2,7 @@
 #include "cli/console.hpp"
 #include "cli/setup/selection.hpp"
 #include "core/json/mapping.hpp"
+#include "core/lists.hpp"
 #include "report/render/columns.hpp"
 #include "suites/harness/methods.hpp"
 
@@ -36,14 +37,10 @@ std::string catalogue_table(const Selected& benchmarks) {
       {"benchmark", "unit", "what it measures, and the parameters that --set takes"}};
   for (const Benchmark* benchmark : benchmarks) {
     rows.push_back({benchmark->name, name_of(benchmark->unit), benchmark->summary});
-    std::vector<std::string> axes;
-    axes.reserve(benchmark->axes.size() + 1);
-    for (const Axis& axis : benchmark->axes) {
-      axes.push_back(axis.name + (axis.choices.empty() ? "" : "=" + join(axis.choices, "|")));
-    }
-    std::vector<std::string> swept;
-    swept.reserve(benchmark->sweep.axes.size());
-    for (const Axis& axis : benchmark->sweep.axes) swept.push_back(axis.name);
+    std::vector<std::string> axes = map_to_vector(benchmark->axes, [](const Axis& axis) {
+      return axis.name + (axis.choices.empty() ? "" : "=" + join(axis.choices, "|"));
+    });
+    const std::vector<std::string> swept = map_to_vector(benchmark->sweep.axes, &Axis::name);
     if (!swept.empty()) axes.push_back("sweeps " + join(swept, ", "));
     if (!axes.empty()) rows.push_back({"", "", "  " + join(axes, "  ")});
   }

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "core/case_names.hpp"
+#include "core/lists.hpp"
 #include "core/statistics.hpp"
 #include "report/findings/warning.hpp"
 
@@ -41,12 +42,9 @@ std::vector<DeviceAnalysis> analyses_of(const Run& run) {
     if (it.method == 0 && own.contains({it.device, it.benchmark})) continue;
     if (has_usable_figure(it)) of_device[it.device].push_back({it.value.value_or(0), &it});
   }
-  std::vector<DeviceAnalysis> analyses;
-  analyses.reserve(run.devices.size());
-  for (const DeviceInfo& device : run.devices) {
-    analyses.emplace_back(run, device, std::move(of_device[device.id]));
-  }
-  return analyses;
+  return map_to_vector(run.devices, [&](const DeviceInfo& device) {
+    return DeviceAnalysis{run, device, std::move(of_device[device.id])};
+  });
 }
 
 DeviceAnalysis::DeviceAnalysis(const Run& run, const DeviceInfo& device,
@@ -97,8 +95,7 @@ std::vector<Fields> DeviceAnalysis::settings(BenchmarkName benchmark,
                                              const Fields& part) const {
   std::vector<Fields> found;
   for (const Measurement& figure : measurements(benchmark, part)) {
-    Fields setting = figure.result->params.without(axes);
-    if (std::ranges::count(found, setting) == 0) found.push_back(std::move(setting));
+    append_unique(found, figure.result->params.without(axes));
   }
   return found;
 }

@@ -7,6 +7,7 @@
 #include <map>
 
 #include "core/case_names.hpp"
+#include "core/lists.hpp"
 #include "core/statistics.hpp"
 #include "report/findings/nccl_choices.hpp"
 #include "report/findings/norms.hpp"
@@ -37,10 +38,7 @@ double usual_peer_rate(const DeviceAnalysis& analysis) {
     double& rate = by_peer[it.result->params.text(param::peer)];
     rate = std::max(rate, it.value);
   }
-  std::vector<double> rates;
-  rates.reserve(by_peer.size());
-  for (const auto& [peer, rate] : by_peer) rates.push_back(rate);
-  return rates.empty() ? 0 : median(rates);
+  return by_peer.empty() ? 0 : median(mapped_values(by_peer));
 }
 
 void set_against_peer_rate(Finding& finding, const DeviceAnalysis& analysis,
@@ -131,9 +129,7 @@ void judge_nccl_choices(DeviceAnalysis& analysis) {
            it.params.text(param::impl) != "builtin" && it.status != Status::skipped;
   };
   // Over PCIe, owners turn peer access off because it hangs or does not exist.
-  const bool has_fast_links =
-      (card != nullptr && card->has_board_fabric()) || device.conditions.nvlinks_up > 0;
-  if (!device.collective_library || !has_fast_links ||
+  if (!device.collective_library || !reference::has_own_fabric(device) ||
       std::ranges::none_of(analysis.run().results, is_by_nccl)) {
     return;
   }

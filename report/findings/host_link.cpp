@@ -59,8 +59,7 @@ void find_duplex_collapse(const Run& run, const DeviceInfo& device, CopiesByDevi
         direction, percent(share), rate_text(share * alone), rate_text(alone));
     const Fields data{{"direction", direction}, {"share", share}};
     // A desktop's slots are unlike each other.
-    const bool is_server_card = reference::class_of(device, reference::table().card_of(device)) ==
-                                reference::CardClass::datacenter;
+    const bool is_server_card = reference::class_of(device) == reference::CardClass::datacenter;
     if (is_server_card && best_twin >= least_usual_share &&
         share < twin_shares(Subsystem::host_link).fault * best_twin) {
       evidence += ", where another card of its model keeps " + percent(best_twin);
@@ -125,7 +124,7 @@ void infer_slower_link(const DeviceInfo& device, const Copies& copies,
   const double rate = std::max(best_copy(copies, bench::transfer_h2d, setting::pinned_copy()),
                                best_copy(copies, bench::transfer_d2h, setting::pinned_copy()));
   const Link own = *card->pcie;
-  const Limit full = pcie_limit(own.generation, own.width);
+  const Limit full = pcie_limit(own);
   if (rate == 0 || rate >= 0.6 * full.value) return;
   std::string text = fmt::format("Pinned copies at {} are {} of the {} that the card can do.",
                                  rate_text(rate), percent(rate / full.value), full.basis);

@@ -8,7 +8,7 @@
 namespace gpubench::findings {
 namespace {
 
-double rate_of(const Link& link) { return pcie_limit(link.generation, link.width).value; }
+double rate_of(const Link& link) { return pcie_limit(link).value; }
 
 bool is_outrun(const Uplink& hop, double rate) { return rate > 1.05 * rate_of(hop.link); }
 
@@ -28,8 +28,7 @@ std::vector<Uplink> believable_uplinks(const DeviceInfo& device, double rate) {
 
 Limit narrowest_limit(const PciPath& path, const Link& own) {
   const std::optional<Uplink> uplink = narrowest_of(path.uplinks, own);
-  const Link narrowest = uplink && rate_of(uplink->link) > 0 ? uplink->link : own;
-  return pcie_limit(narrowest.generation, narrowest.width);
+  return pcie_limit(uplink && rate_of(uplink->link) > 0 ? uplink->link : own);
 }
 
 }  // namespace

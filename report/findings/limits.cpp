@@ -30,7 +30,7 @@ std::optional<PhysicalLimit> link_limit(const DeviceInfo& device, const Result& 
                                         double margin) {
   const std::optional<Link> link = host_link(device);
   if (!link) return std::nullopt;
-  const Limit trained = pcie_limit(link->generation, link->width);
+  const Limit trained = pcie_limit(*link);
   const Limit capable = pcie_limit(std::max(link->generation, link->max_generation),
                                    std::max(link->width, link->max_width));
   if (trained.value == 0 || capable.value == 0) return std::nullopt;
@@ -38,7 +38,7 @@ std::optional<PhysicalLimit> link_limit(const DeviceInfo& device, const Result& 
   const bool was_idle = result.value > trained.value * margin;
   PhysicalLimit bound{was_idle ? capable : trained, capable.value * margin};
   if (const auto uplink = narrowest_uplink(device, *link, result.value.value_or(0))) {
-    bound.limit = pcie_limit(uplink->link.generation, uplink->link.width);
+    bound.limit = pcie_limit(uplink->link);
     bound.limit.basis += " above the card";
   }
   return bound;
@@ -135,8 +135,7 @@ std::optional<Link> host_link(const DeviceInfo& device) {
 std::optional<Link> capable_link(const DeviceInfo& device) {
   const std::optional<Link> link = host_link(device);
   if (!link) return std::nullopt;
-  const reference::CardClass card_class =
-      reference::class_of(device, reference::table().card_of(device));
+  const reference::CardClass card_class = reference::class_of(device);
   int width = std::max(link->width, link->max_width);
   // Where the slot is unknown, a server's is taken to suit its card. A desktop's often does not.
   if (card_class == reference::CardClass::datacenter) width = std::max(width, link->card_width);

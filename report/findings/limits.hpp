@@ -16,6 +16,7 @@ std::optional<PhysicalLimit> physical_limit_of(const DeviceInfo& device, const R
 
 /// One direction of a PCIe link, after line coding. Its value is zero for a link that is unknown.
 Limit pcie_limit(int generation, int width);
+inline Limit pcie_limit(const Link& link) { return pcie_limit(link.generation, link.width); }
 
 /// The link, when copies from the host cross it.
 std::optional<Link> host_link(const DeviceInfo& device);

@@ -67,7 +67,7 @@ std::optional<Link> assumed_link(const BandQuery& query) {
 HealthyRange range_of_path(const BandQuery& query, const Link& own) {
   const std::optional<Uplink> uplink = narrowest_capable_uplink(query.device, own, query.value());
   const Link narrowest = uplink ? uplink->link : own;
-  Limit limit = pcie_limit(narrowest.generation, narrowest.width);
+  Limit limit = pcie_limit(narrowest);
   if (uplink) limit.basis += " above the card";
   return range_below(limit, least_pcie_share(query, narrowest.generation), Unit::gigabytes);
 }
@@ -80,7 +80,7 @@ Band host_link_band(const BandQuery& query) {
 
   const std::optional<Link> stated = capable_link(query.device);
   const std::optional<Link> link = stated ? stated : assumed_link(query);
-  const bool is_on_pcie = link && pcie_limit(link->generation, link->width).value > 0;
+  const bool is_on_pcie = link && pcie_limit(*link).value > 0;
   // A built-in figure is of someone else's slot.
   std::optional<HealthyRange> range = is_on_pcie && !query.has_users_figure()
                                           ? range_of_path(query, *link)

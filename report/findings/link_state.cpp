@@ -42,8 +42,8 @@ void judge_uplinks(DeviceAnalysis& analysis, const Link& own) {
   if (!narrowest) return;
   const auto capable_hop = narrowest_capable_uplink(analysis.device(), own, rate);
   const Link best = capable_hop ? capable_hop->link : own;
-  const Limit trained = pcie_limit(narrowest->link.generation, narrowest->link.width);
-  const Limit capable = pcie_limit(best.generation, best.width);
+  const Limit trained = pcie_limit(narrowest->link);
+  const Limit capable = pcie_limit(best);
 
   if (trained.value < capable.value) {
     analysis.add_warning(
@@ -59,8 +59,7 @@ void judge_uplinks(DeviceAnalysis& analysis, const Link& own) {
         "narrow_uplink", Severity::insight,
         fmt::format("The card links at {} to a switch whose path to the host is {} ({}). That "
                     "bounds its copies, and is how the machine is built.",
-                    pcie_limit(own.generation, own.width).basis, trained.basis,
-                    rate_text(trained.value)),
+                    pcie_limit(own).basis, trained.basis, rate_text(trained.value)),
         {{"uplink", trained.basis}});
   }
 }
@@ -72,8 +71,8 @@ void judge_training(DeviceAnalysis& analysis) {
   if (best.width == link->width) note_narrow_link(analysis, *link);
   judge_uplinks(analysis, best);
 
-  const Limit trained = pcie_limit(link->generation, link->width);
-  const Limit capable = pcie_limit(best.generation, best.width);
+  const Limit trained = pcie_limit(*link);
+  const Limit capable = pcie_limit(best);
   if (trained.value == 0 || capable.value <= trained.value) return;
   // An idle link slows down to save power, and a faster copy shows that this reading was of that.
   if (fastest_host_copy(analysis) > 1.05 * trained.value) return;

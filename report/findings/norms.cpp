@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "core/lists.hpp"
 #include "core/names.hpp"
 #include "core/text.hpp"
 #include "report/findings/bands.hpp"
@@ -45,9 +46,7 @@ void judge_figure(const Run& run, JudgedFigure& figure, const KnownDevice& devic
       figure.reason = std::get<std::string>(band);
     }
   }
-  std::vector<std::string> models;
-  models.reserve(device.candidates.size());
-  for (const Card* card : device.candidates) models.push_back(card->model);
+  const std::vector<std::string> models = map_to_vector(device.candidates, &Card::model);
   if (ranges.empty()) {
     if (models.size() > 1) {
       figure.reason = replace_all(figure.reason, models.back(), join(models, " or "));

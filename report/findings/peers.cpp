@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "core/lists.hpp"
 #include "core/statistics.hpp"
 #include "core/text.hpp"
 #include "report/findings/norms.hpp"
@@ -205,9 +206,8 @@ void note_missing_access(const PeerRates& direct, const PeerRates& staged, const
   for (const Result& result : run.results) {
     const std::string peer = result.params.text(param::peer);
     if (result.benchmark == bench::transfer_peer && result.lacks_peer_access() &&
-        !direct.contains({result.device, peer}) &&
-        std::ranges::count(refused[result.device], peer) == 0) {
-      refused[result.device].push_back(peer);
+        !direct.contains({result.device, peer})) {
+      append_unique(refused[result.device], peer);
     }
   }
   for (const auto& [device, peers] : refused) {

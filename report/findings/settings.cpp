@@ -26,14 +26,6 @@ std::vector<std::string> endpoints_with(const Topology& topology, Setting Endpoi
   return names;
 }
 
-/// Whether the cards' copies among themselves stay clear of PCIe.
-bool has_own_fabric(const Run& run) {
-  return std::ranges::any_of(run.devices, [](const DeviceInfo& device) {
-    const reference::Card* card = reference::table().card_of(device);
-    return device.conditions.nvlinks_up > 0 || (card != nullptr && card->has_board_fabric());
-  });
-}
-
 void find_pcie_settings(const Run& run, std::vector<Finding>& found) {
   const Topology& topology = run.topology;
   // They cost a lone card nothing, and nearly every desktop has them.
@@ -43,7 +35,8 @@ void find_pcie_settings(const Run& run, std::vector<Finding>& found) {
     if (topology.is_virtual) {
       found.push_back({"", id, Severity::insight, seen + " A virtual machine needs that."});
     } else {
-      found.push_back(warning("", id, seen, next_step, {{"spares_peers", has_own_fabric(run)}}));
+      const bool spares_peers = std::ranges::any_of(run.devices, reference::has_own_fabric);
+      found.push_back(warning("", id, seen, next_step, {{"spares_peers", spares_peers}}));
     }
   };
 

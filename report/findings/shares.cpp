@@ -6,6 +6,7 @@
 #include <map>
 
 #include "core/case_names.hpp"
+#include "core/lists.hpp"
 #include "core/names.hpp"
 #include "core/text.hpp"
 #include "report/findings/norms.hpp"
@@ -102,8 +103,7 @@ Finding warn_of_low_figures(const Figures& low, Subsystem subsystem) {
 void judge_card(const DeviceInfo& device, Figures figures, std::vector<Finding>& findings) {
   std::vector<std::string> unjudged;
   for (const JudgedFigure* figure : figures) {
-    const std::string title = figure->title();
-    if (!figure->range && std::ranges::count(unjudged, title) == 0) unjudged.push_back(title);
+    if (!figure->range) append_unique(unjudged, figure->title());
   }
   const JudgedFigure& first = *figures.front();
   std::erase_if(figures, [](const JudgedFigure* figure) { return !figure->range; });

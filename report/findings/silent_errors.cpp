@@ -6,6 +6,7 @@
 #include <map>
 
 #include "core/case_names.hpp"
+#include "core/lists.hpp"
 #include "core/text.hpp"
 #include "report/findings/rules.hpp"
 #include "report/findings/trace.hpp"
@@ -66,10 +67,7 @@ std::vector<std::vector<const Result*>> like_burn_ins(const Run& run) {
                 "\n")]
         .push_back(&it);
   }
-  std::vector<std::vector<const Result*>> groups;
-  groups.reserve(by_key.size());
-  for (auto& [key, group] : by_key) groups.push_back(std::move(group));
-  return groups;
+  return mapped_values(std::move(by_key));
 }
 
 /// The first turn in which a card's digest is not that of more than half of the cards.

@@ -43,7 +43,7 @@ double capable_path_rate(const DeviceInfo& device, double measured) {
   if (!own) return 0;
   const std::optional<Uplink> uplink = narrowest_capable_uplink(device, *own, measured);
   const Link narrowest = uplink ? uplink->link : *own;
-  return pcie_limit(narrowest.generation, narrowest.width).value;
+  return pcie_limit(narrowest).value;
 }
 
 /// Cards are compared only through one driver: clpeak lists a card again under each platform. Their

@@ -28,7 +28,7 @@ constexpr auto names_of(Column /*tag*/) {
 }
 // clang-format on
 
-/// Those that hold the `details` of their name.
+/// Those that hold the `details` of their name, which a verdict may rest on.
 inline constexpr std::array detail_columns{
     Column::error,       Column::error_bound, Column::timer_fault, Column::stall_seconds,
     Column::stall_share, Column::leak_bytes,  Column::hosts};

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include "core/lists.hpp"
 #include "core/result_file.hpp"
 #include "report/matching/own_benchmarks.hpp"
 #include "report/read/device_kind.hpp"
@@ -163,7 +164,7 @@ void read_saved_verdict(const Cells& cells, Verdict& verdict) {
             known,
             {.id = std::string{id}, .seen = column == Column::gaps ? clause : as_sentence(clause)});
       }
-      if (std::ranges::count(known->devices, device) == 0) known->devices.push_back(device);
+      append_unique(known->devices, device);
     }
   }
   // A row that is cut off lacks this last column.

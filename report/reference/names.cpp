@@ -239,8 +239,13 @@ CardClass class_of(const DeviceInfo& device, const Card* card) {
                                                                       : CardClass::desktop;
 }
 
-bool is_laptop(const DeviceInfo& device) {
-  return class_of(device, table().card_of(device)) == CardClass::laptop;
+CardClass class_of(const DeviceInfo& device) { return class_of(device, table().card_of(device)); }
+
+bool is_laptop(const DeviceInfo& device) { return class_of(device) == CardClass::laptop; }
+
+bool has_own_fabric(const DeviceInfo& device) {
+  const Card* card = table().card_of(device);
+  return device.conditions.nvlinks_up > 0 || (card != nullptr && card->has_board_fabric());
 }
 
 }  // namespace gpubench::reference

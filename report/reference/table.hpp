@@ -51,7 +51,10 @@ bool answers_to(const DeviceInfo& device, std::string_view wanted);
 
 /// By its row, or else by its name and architecture.
 CardClass class_of(const DeviceInfo& device, const Card* card);
+CardClass class_of(const DeviceInfo& device);
 bool is_laptop(const DeviceInfo& device);
+/// Whether its copies to other cards stay clear of PCIe.
+bool has_own_fabric(const DeviceInfo& device);
 
 /// "66 compute units, where the H100 SXM has 132", for a data-centre card that has far less than
 /// its name stands for. Otherwise empty.

@@ -1,6 +1,7 @@
 #include "report/render/csv.hpp"
 
 #include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>
@@ -19,18 +20,8 @@ namespace {
 /// `csv_version`. The parameters' columns come before the last, so that a cut-off row shows.
 constexpr int csv_version = 3;
 
-/// The `details` that a verdict may rest on. Each has a column of its name.
-const std::vector<std::string> kept_details{
-    "error", "error_bound", "timer_fault", "stall_seconds", "stall_share", "leak_bytes", "hosts"};
-
 std::string count_cell(std::optional<std::int64_t> count) {
   return count ? std::to_string(*count) : "";
-}
-
-std::string xids_cell(const std::vector<std::int64_t>& xids) {
-  std::string cell;
-  for (const std::int64_t xid : xids) cell += (cell.empty() ? "" : " ") + std::to_string(xid);
-  return cell;
 }
 
 /// Of those that the device shows, or the whole machine, or only devices that have no row.
@@ -43,7 +34,7 @@ std::string ids_cell(const std::vector<Problem>& problems, const std::string& de
       ids.insert(it.id);
     }
   }
-  return text_cell(join(std::vector<std::string>{ids.begin(), ids.end()}, " "));
+  return text_cell(fmt::format("{}", fmt::join(ids, " ")));
 }
 
 std::string csv_row(const Run& run, const Result& result) {
@@ -77,11 +68,11 @@ std::string csv_row(const Run& run, const Result& result) {
                                  std::to_string(run.unmapped),
                                  flag_cell(run.complete),
                                  text_cell(run.time),
-                                 xids_cell(device.conditions.xids),
+                                 fmt::format("{}", fmt::join(device.conditions.xids, " ")),
                                  count_cell(device.conditions.ecc_corrected),
                                  count_cell(device.conditions.ecc_uncorrected)};
-  for (const std::string& name : kept_details) {
-    cells.push_back(text_cell(result.details.text(name)));
+  for (const imports::Column column : imports::detail_columns) {
+    cells.push_back(text_cell(result.details.text(name_of(column))));
   }
   cells.push_back(std::to_string(csv_version));
   return join(cells, ",");
@@ -109,11 +100,6 @@ std::map<std::string, std::string> parameter_columns(std::span<const Run> runs) 
   return columns;
 }
 
-std::string parameter_cell(const Fields& params, const std::string& name) {
-  // A negative number is no formula, and must stay a number.
-  return params.number(name) ? params.text(name) : text_cell(params.text(name));
-}
-
 }  // namespace
 
 std::string text_cell(std::string_view raw) {
@@ -133,6 +119,11 @@ std::string number_cell(std::optional<double> number) {
   return number ? fmt::format("{}", *number) : "";
 }
 
+std::string field_cell(const Fields& fields, const std::string& name) {
+  // A negative number is no formula, and must stay a number.
+  return fields.number(name) ? fields.text(name) : text_cell(fields.text(name));
+}
+
 std::string flag_cell(bool flag) { return flag ? "true" : "false"; }
 
 std::string render_csv(const Run& run) { return render_csv(std::span{&run, 1}); }
@@ -141,8 +132,9 @@ std::string render_csv(std::span<const Run> runs) {
   std::string csv =
       "host,device,device_name,kind,emulated,driver,benchmark,params,method,headline,status,value,"
       "low,high,unit,better,limit,reason,sweep,source,caveat,limit_basis,backend,runtime,uuid,pci,"
-      "unmapped,complete,time,xids,ecc_corrected,ecc_uncorrected," +
-      join(kept_details, ",") + ",csv_version,problems,gaps";
+      "unmapped,complete,time,xids,ecc_corrected,ecc_uncorrected,";
+  for (const imports::Column column : imports::detail_columns) csv += name_of(column) + ",";
+  csv += "csv_version,problems,gaps";
   const std::map<std::string, std::string> parameters = parameter_columns(runs);
   for (const auto& [name, heading] : parameters) csv += "," + text_cell(heading);
   csv += ",verdict\n";
@@ -154,9 +146,7 @@ std::string render_csv(std::span<const Run> runs) {
       csv += fmt::format("{},{},{}", csv_row(run, result),
                          ids_cell(verdict.problems, result.device, with_rows),
                          ids_cell(verdict.gaps, result.device, with_rows));
-      for (const auto& [name, heading] : parameters) {
-        csv += "," + parameter_cell(result.params, name);
-      }
+      for (const auto& [name, heading] : parameters) csv += "," + field_cell(result.params, name);
       csv += "," + name_of(verdict.outcome()) + "\n";
     }
   }

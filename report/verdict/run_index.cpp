@@ -23,7 +23,7 @@ std::string basis_of(const Run& run, const Result& result) {
 
 std::string link_of(const DeviceInfo& device) {
   const std::optional<Link> link = findings::host_link(device);
-  return link ? findings::pcie_limit(link->generation, link->width).basis : "";
+  return link ? findings::pcie_limit(*link).basis : "";
 }
 
 /// Cards sit in different sockets, so a NUMA node's number says little. With more than two, remote

@@ -1,6 +1,7 @@
 // The comparison for programs. JSON and CSV hold the same records.
 
 #include "core/json/mapping.hpp"
+#include "core/lists.hpp"
 #include "core/names.hpp"
 #include "report/render/compare/render.hpp"
 #include "report/render/compare/serving.hpp"
@@ -29,11 +30,9 @@ Fields entry_record(const Grid& grid, const Case& it, std::size_t column) {
   const Entry& entry = it.entries[column];
   Fields record{{"column", grid.columns[column].label},
                 {"status", entry.figure ? "ok" : entry.gaps.front().word()}};
-  std::vector<std::string> reasons;
-  reasons.reserve(entry.gaps.size());
-  for (const Gap& gap : entry.gaps) {
-    reasons.push_back(entry.figure ? gap.word() + ": " + gap.reason : gap.reason);
-  }
+  const std::vector<std::string> reasons = map_to_vector(entry.gaps, [&](const Gap& gap) {
+    return entry.figure ? gap.word() + ": " + gap.reason : gap.reason;
+  });
   if (!reasons.empty()) record.set("reason", join(reasons, "; "));
   if (!entry.figure) return record;
 
@@ -126,12 +125,8 @@ json::Json verdict_json(const Grid& grid, const Ranking& ranking) {
 }
 
 std::string csv_line(const std::vector<std::string>& header, const Fields& record) {
-  std::vector<std::string> cells;
-  cells.reserve(header.size());
-  for (const std::string& name : header) {
-    cells.push_back(record.number(name) ? record.text(name) : text_cell(record.text(name)));
-  }
-  return join(cells, ",") + "\n";
+  const auto cell = [&](const std::string& name) { return field_cell(record, name); };
+  return join(map_to_vector(header, cell), ",") + "\n";
 }
 
 }  // namespace

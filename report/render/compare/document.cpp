@@ -5,6 +5,7 @@
 #include <functional>
 #include <set>
 
+#include "core/lists.hpp"
 #include "core/text.hpp"
 #include "report/render/compare/serving.hpp"
 #include "report/render/compare/standings.hpp"
@@ -16,15 +17,12 @@ namespace gpubench::compare {
 namespace {
 
 std::string title_of(const Comparison& comparison) {
-  std::vector<std::string> names;
   if (comparison.serving) return "Serving " + comparison.serving->model.name;
   if (comparison.runs.size() == 1) return "The devices of " + comparison.runs.front().host.name;
   if (comparison.runs.size() > few_columns) {
     return counted(comparison.runs.size(), "machine") + " compared";
   }
-  names.reserve(comparison.runs.size());
-  for (const Run& run : comparison.runs) names.push_back(run.host.name);
-  return join(names, " vs ");
+  return join(map_to_vector(comparison.runs, [](const Run& run) { return run.host.name; }), " vs ");
 }
 
 class Writer {
@@ -179,11 +177,9 @@ class Writer {
 
   /// The first of identical cards stands for them all.
   void add_drawings() {
-    std::vector<LabelledDevice> shown;
-    shown.reserve(comparison_->devices.columns.size());
-    for (const Column& column : comparison_->devices.columns) {
-      shown.push_back({column.label, column.run, column.devices.front()});
-    }
+    const auto shown = map_to_vector(comparison_->devices.columns, [](const Column& column) {
+      return LabelledDevice{column.label, column.run, column.devices.front()};
+    });
     add_part("Findings", true, [&] { add_findings(document_, shown); });
     add_part("Charts of each suite", true, [&] { add_charts(document_, shown); });
     add_part("Machines and devices", true, [&] { add_machines(document_, shown); });

@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "core/lists.hpp"
 #include "core/names.hpp"
 #include "core/text.hpp"
 #include "report/verdict/compare/offers.hpp"
@@ -61,7 +62,7 @@ std::string GapNotes::cite(const std::vector<Gap>& gaps) {
       list_.items.push_back(
           {fmt::format("[{}] {}", number, text), gap.failed() ? doc::Tone::bad : doc::Tone::plain});
     }
-    if (std::ranges::count(cited, number) == 0) cited.push_back(number);
+    append_unique(cited, number);
   }
   return gaps.front().word() + " [" + some_of(cited, 3) + "]";
 }

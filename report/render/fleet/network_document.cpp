@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "core/lists.hpp"
 #include "core/statistics.hpp"
 #include "core/text.hpp"
 #include "report/render/fleet/tables.hpp"
@@ -125,9 +126,7 @@ std::string advice_on_bad_pairs(const Network& network) {
            "between its nodes." +
            most_frequent_nodes(network.bad_pairs());
   }
-  std::vector<std::string> groups;
-  groups.reserve(network.partitions.size());
-  for (const Hosts& hosts : network.partitions) groups.push_back(compress_hostlist(hosts));
+  const std::vector<std::string> groups = map_to_vector(network.partitions, compress_hostlist);
   return "These groups are healthy within, and no pair between them is: " + join(groups, "; ") +
          ". Look at the switches and uplinks that join them.";
 }
@@ -142,9 +141,7 @@ std::string usual_rates_text(const Network& network) {
                     format_figure(pair.usual.value_or(pair.rate.value_or(0)), Unit::gigabytes),
                     pair.log->collective, format_bytes(pair.bytes)));
   }
-  std::vector<std::string> parts;
-  parts.reserve(by_setting.size());
-  for (const auto& [setting, text] : by_setting) parts.push_back(text);
+  const std::vector<std::string> parts = mapped_values(by_setting);
   return parts.empty() ? "" : "The usual bus bandwidth is " + join(parts, ", and ") + ".";
 }
 

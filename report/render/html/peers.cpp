@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/lists.hpp"
 #include "report/render/html/charts.hpp"
 #include "report/render/html/matrix.hpp"
 #include "report/render/peer_copies.hpp"
@@ -45,9 +46,7 @@ doc::Chart peer_matrix(const ChartSpec& chart, const Run& run, const PeerCopies&
 
 Charts peer_matrices(const DeclaredChart& chart, std::span<const LabelledDevice> devices) {
   std::vector<const Run*> runs;
-  for (const LabelledDevice& shown : devices) {
-    if (std::ranges::count(runs, shown.run) == 0) runs.push_back(shown.run);
-  }
+  for (const LabelledDevice& shown : devices) append_unique(runs, shown.run);
   Charts charts;
   for (const Run* run : runs) {
     // Side by side, each machine shows its first setting.

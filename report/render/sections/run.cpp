@@ -1,6 +1,7 @@
 #include "report/render/sections/run.hpp"
 
 #include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <iterator>
@@ -34,9 +35,8 @@ std::string provenance_notice(const Run& run) {
   }
   std::vector<std::string> sentences;
   if (!sources.empty()) {
-    sentences.push_back(
-        fmt::format("Figures from {} are marked: gpubench did not measure them.",
-                    join(std::vector<std::string>{sources.begin(), sources.end()}, ", ")));
+    sentences.push_back(fmt::format("Figures from {} are marked: gpubench did not measure them.",
+                                    fmt::join(sources, ", ")));
   }
   if (run.unmapped > 0) {
     sentences.push_back(

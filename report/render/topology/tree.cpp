@@ -26,9 +26,7 @@ struct TreeNode {
   std::string remark;
   bool is_down = false;
 
-  Limit limit() const {
-    return link ? findings::pcie_limit(link->generation, link->width) : Limit{};
-  }
+  Limit limit() const { return link ? findings::pcie_limit(*link) : Limit{}; }
   bool is_degraded() const {
     return link && (link->width < link->max_width || link->generation < link->max_generation);
   }

@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "core/case_names.hpp"
+#include "core/lists.hpp"
 #include "core/names.hpp"
 #include "report/matching/headlines.hpp"
 #include "report/verdict/compare/offers.hpp"
@@ -76,10 +77,7 @@ Results best_of_each_card(const Results& results) {
     const Result*& kept = best[result->device];
     if (kept == nullptr || merit(result) > merit(kept)) kept = result;
   }
-  Results chosen;
-  chosen.reserve(best.size());
-  for (const auto& [device, result] : best) chosen.push_back(result);
-  return chosen;
+  return mapped_values(best);
 }
 
 /// The median. Its interval is the usual one of its parts, widened by how they differ.
@@ -117,7 +115,7 @@ Entry entry_of(const Results& results, const Column& column, const HeadlinePairi
     }
     Gap gap{result->status, result->reason};
     if (gap.failed() && column.devices.size() > 1) gap.reason.insert(0, result->device + ": ");
-    if (std::ranges::count(gaps, gap) == 0) gaps.push_back(std::move(gap));
+    append_unique(gaps, gap);
   }
   std::ranges::stable_partition(gaps, &Gap::failed);
   if (with_figures.empty()) return {.gaps = std::move(gaps)};

@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 
+#include "core/lists.hpp"
 #include "report/matching/environment.hpp"
 
 namespace gpubench::compare {
@@ -42,9 +43,7 @@ std::vector<ComparedFact> compare_environments(const std::vector<Column>& column
       variants[place->second].columns.push_back(column.label);
     }
   }
-  std::vector<ComparedFact> all;
-  all.reserve(facts.size());
-  for (auto& fact : facts) all.push_back(std::move(fact.second));
+  std::vector<ComparedFact> all = mapped_values(std::move(facts));
   std::erase_if(all, [](const ComparedFact& it) {
     return !it.differs() && it.variants.front().columns.size() < 2;
   });

@@ -21,11 +21,8 @@ auto precedence(const Node& node) {
                     node.verdict.outcome(), node.file.ends_with(".json"), node.file};
 }
 
-/// A MIG slice gets a new UUID when it is made again.
 bool are_other_machines(const Node& one, const Node& other) {
-  const auto is_known = [](const Card& it) {
-    return !it.uuid.empty() && !it.slice && !it.is_cpu();
-  };
+  const auto is_known = [](const Card& it) { return it.has_lasting_uuid(); };
   const auto is_shared = [&](const Card& it) {
     return is_known(it) && std::ranges::count(other.cards, it.uuid, &Card::uuid) > 0;
   };

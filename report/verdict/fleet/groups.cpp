@@ -7,6 +7,7 @@
 #include <map>
 #include <utility>
 
+#include "core/lists.hpp"
 #include "core/text.hpp"
 #include "report/matching/model.hpp"
 
@@ -65,9 +66,7 @@ std::vector<Group> group_cards(const Census& census) {
   const std::vector<std::size_t> numbers = number_models(devices);
   std::map<std::size_t, std::vector<Member>> models;
   for (std::size_t i = 0; i < members.size(); ++i) models[numbers[i]].push_back(members[i]);
-  std::vector<Group> groups;
-  groups.reserve(models.size());
-  for (auto& model : models) groups.push_back(group_of(std::move(model.second)));
+  std::vector<Group> groups = map_to_vector(mapped_values(std::move(models)), group_of);
   std::ranges::stable_sort(groups, std::greater{},
                            [](const Group& it) { return it.members.size(); });
   return groups;

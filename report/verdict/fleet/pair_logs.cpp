@@ -7,6 +7,7 @@
 
 #include <tuple>
 #include "core/case_names.hpp"
+#include "core/lists.hpp"
 #include "core/names.hpp"
 #include "core/text.hpp"
 #include "report/findings/network_rates.hpp"
@@ -79,10 +80,7 @@ std::vector<PairLog> take_pair_logs(Run& run, const std::string& file) {
     if (result.headline) log.range = findings::network_range(run, result);
   }
   std::erase_if(run.results, spans_nodes);
-  std::vector<PairLog> logs;
-  logs.reserve(found.size());
-  for (auto& entry : found) logs.push_back(std::move(entry.second));
-  return logs;
+  return mapped_values(std::move(found));
 }
 
 HostFinder::HostFinder(const Hosts& known) {

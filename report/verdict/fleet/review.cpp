@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include <fmt/core.h>
+#include <fmt/ranges.h>
 #include <map>
 #include "core/error.hpp"
 #include "core/text.hpp"
@@ -140,12 +141,11 @@ void require_driver(Review& review, const std::vector<std::string>& drivers) {
       review.gaps.push_back(
           node_problem("expectation_unchecked", host, "its result names no driver", node->file));
     } else {
-      review.problems.push_back(node_problem(
-          "other_driver", host,
-          fmt::format("it has driver {}, where {} was expected",
-                      join(std::vector<std::string>{found.begin(), found.end()}, " and "),
-                      join(drivers, " or ")),
-          node->file));
+      review.problems.push_back(
+          node_problem("other_driver", host,
+                       fmt::format("it has driver {}, where {} was expected",
+                                   fmt::join(found, " and "), join(drivers, " or ")),
+                       node->file));
     }
   }
 }

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
 #include <map>
 
+#include "core/lists.hpp"
 #include "core/statistics.hpp"
 #include "report/verdict/fleet/robust.hpp"
 
@@ -12,13 +12,6 @@ namespace gpubench::fleet {
 namespace {
 
 constexpr double false_shift_chance = 0.005;
-
-template <typename Part>
-std::vector<double> each_of(const Series& series, Part part) {
-  std::vector<double> values(series.changes.size());
-  std::ranges::transform(series.changes, values.begin(), part);
-  return values;
-}
 
 /// The cards of a node share its processors, its supply and its air, so together they count once.
 std::vector<double> gains_of_nodes(const Series& series) {
@@ -48,8 +41,8 @@ Shift shift_of(Series series, double tolerance, std::size_t cases) {
              loss_of(gain.centre - gain.margin(0.05), better) <= tolerance) {
     trend = Trend::same;
   }
-  const double before = median(each_of(series, std::mem_fn(&Change::before)));
-  const double after = median(each_of(series, std::mem_fn(&Change::after)));
+  const double before = median(map_to_vector(series.changes, &Change::before));
+  const double after = median(map_to_vector(series.changes, &Change::after));
   return {std::move(series), gains.size(), before, after, gain.centre, gain.margin(0.025), trend};
 }
 
@@ -60,13 +53,13 @@ void find_slowed(Rollout& rollout) {
   for (const Shift& shift : rollout.shifts) {
     if (shift.series.changes.size() < least_to_judge) continue;
     judged.push_back(&shift);
-    sigmas.push_back(sigma_of(each_of(shift.series, std::mem_fn(&Change::gain))));
+    sigmas.push_back(sigma_of(map_to_vector(shift.series.changes, &Change::gain)));
   }
   const double typical = sigmas.empty() ? 0 : median(sigmas);
   const double least_gain = std::log1p(std::max(least_loss, rollout.tolerance));
   for (std::size_t i = 0; i < judged.size(); ++i) {
     const Series& series = judged[i]->series;
-    const double centre = median(each_of(series, std::mem_fn(&Change::gain)));
+    const double centre = median(map_to_vector(series.changes, &Change::gain));
     const double noise = outlier_threshold(sigmas[i], typical, series.changes.size());
     const double threshold = std::max(noise, least_gain);
     for (const Change& it : series.changes) {

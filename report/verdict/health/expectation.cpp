@@ -35,12 +35,12 @@ Shortfall shortfall_of(const Link& wanted, const DeviceInfo& card, const Run& ru
   std::optional<Link> link = findings::host_link(card);
   if (!link) return std::nullopt;
   // A copy that is faster than the link shows that the link was read while it was saving power.
-  const double trained = findings::pcie_limit(link->generation, link->width).value;
+  const double trained = findings::pcie_limit(*link).value;
   if (best_rate(run, card, reference::Metric::h2d) > 1.05 * trained) {
     link = findings::capable_link(card).value_or(*link);
   }
   if (link->generation >= wanted.generation && link->width >= wanted.width) return "";
-  return "a link of " + findings::pcie_limit(link->generation, link->width).basis;
+  return "a link of " + findings::pcie_limit(*link).basis;
 }
 
 /// Cards keep up to 3% of what they are sold with, and ECC may take a sixteenth. Since they are

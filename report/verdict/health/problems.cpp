@@ -151,10 +151,7 @@ std::optional<Cause> cause_of(const Finding& finding, const Assessment& assessme
   if (cause.is_symptom()) place_symptom(cause, finding);
   if (!cause.is_symptom() && cause.parts == part::host_link) {
     const DeviceInfo& device = assessment.run->device(finding.device);
-    const reference::Card* card = reference::table().card_of(device);
-    const bool peers_use_it = device.conditions.nvlinks_up.value_or(0) == 0 &&
-                              (card == nullptr || !card->has_board_fabric());
-    if (peers_use_it) cause.explains |= part::fabric;
+    if (!reference::has_own_fabric(device)) cause.explains |= part::fabric;
   }
   return cause;
 }

@@ -34,11 +34,6 @@ class KnownFacts {
   std::map<std::string, std::string> values_;
 };
 
-/// A MIG slice gets a new UUID when it is made again, and a CPU's depends on its driver.
-bool has_lasting_uuid(const DeviceInfo& device) {
-  return !device.uuid.empty() && !device.slice && !device.is_cpu();
-}
-
 bool is_same_run(const IndexedRun* a, const IndexedRun* b) {
   const auto figures_agree = [](const IndexedFigure& x, const IndexedFigure& y) {
     return x.what->over_time == y.what->over_time && std::abs(x.value - y.value) <= 1e-4 * y.value;
@@ -98,7 +93,7 @@ class Follower {
       by_old_id[id] = card;
     }
     std::vector<DeviceInfo> present = record.devices();
-    std::erase_if(present, has_lasting_uuid);
+    std::erase_if(present, [](const DeviceInfo& it) { return it.has_lasting_uuid(); });
     std::map<std::string, Card*> cards;
     for (const DevicePair& pair : pair_devices(known, present)) {
       if (!pair.is_other_model()) cards[pair.now.id] = by_old_id.at(pair.old.id);
@@ -112,7 +107,7 @@ class Follower {
     std::map<std::string, int> views;  // Two drivers of one back end may show the same card.
     std::vector<Card*> cards;
     for (const DeviceInfo& device : record.cards) {
-      const bool by_uuid = has_lasting_uuid(device);
+      const bool by_uuid = device.has_lasting_uuid();
       const std::string identity = device.backend + " " + device.uuid;
       Card*& card = by_uuid ? with_uuid_[{identity, views[identity]++}] : recognised[device.id];
       if (card == nullptr) {
