@@ -31,7 +31,7 @@ TileForm block_form(Feature feature, NumberType type) {
           .depth = 2 * k,
           .team_threads = 128,
           .block_threads = 128,
-          .tried = false};
+          .tried = is_hopper};
 }
 
 struct WarpInstruction {
@@ -71,7 +71,7 @@ TileForm mma_form(const WarpInstruction& it) {
           .depth = 2 * it.k,
           .team_threads = 32,
           .block_threads = 256,
-          .tried = false};
+          .tried = !is_volta};
 }
 
 /// kernels/opencl/matrix_cores.cl

@@ -20,7 +20,7 @@ std::optional<Problem> note_unknowns(const Run& run) {
   const auto add_if_any = [&](const char* what, auto is_unknown) {
     if (std::ranges::any_of(topology.cards, is_unknown)) unknown.emplace_back(what);
   };
-  add_if_any("ACS, which only root can read",
+  add_if_any("ACS, which only the host's root can read",
              [](const CardSlot& it) { return it.link && it.acs == Acs::unknown; });
   add_if_any("the IOMMU's mode", [](const CardSlot& it) { return it.iommu == Iommu::unknown; });
   add_if_any("PCIe error counts",

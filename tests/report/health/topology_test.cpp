@@ -45,7 +45,7 @@ TEST_F(Tree, OfIdleCardsPassesAndNamesWhatItCouldNotRead) {
   EXPECT_EQ(shown["cards"][2]["nearest_nic"], "mlx5_3");
   EXPECT_EQ(shown["nics"][2]["pci"], MadeUpTree::nic(3));
   EXPECT_EQ(shown["cards"][2]["acs"], "unknown");
-  EXPECT_THAT(shown["notes"].dump(), HasSubstr("ACS, which only root can read"));
+  EXPECT_THAT(shown["notes"].dump(), HasSubstr("ACS, which only the host's root can read"));
   EXPECT_THAT(topology().out, HasSubstr("|  +- mlx5_1 0000:14:00.0"));
 }
 
