@@ -8,6 +8,7 @@
 namespace gpubench::opencl {
 
 constexpr cl_uint amd_vendor_id = 0x1002;
+constexpr cl_uint nvidia_vendor_id = 0x10DE;
 
 /// Throws DriverError with the call and the error, or Skip when memory ran out.
 void check(cl_int status, std::string_view call);

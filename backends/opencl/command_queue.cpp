@@ -11,13 +11,15 @@
 namespace gpubench::opencl {
 namespace {
 
-cl_int set_argument(cl::Kernel& kernel, cl_uint index, const Argument& argument) {
+cl_int set_argument(BuiltKernel& built, cl_uint index, const Argument& argument) {
+  cl::Kernel& kernel = built.kernel;
   if (const auto* word = std::get_if<std::uint32_t>(&argument)) return kernel.setArg(index, *word);
   if (const auto* wide = std::get_if<std::uint64_t>(&argument)) return kernel.setArg(index, *wide);
   const auto& allocation = std::get<const Buffer*>(argument)->as<Allocation>();
   if (allocation.shared() != nullptr) {
     return svm().set_argument(kernel(), index, allocation.shared());
   }
+  if (built.keeps_stale_buffers) check(kernel.setArg(index, cl::Buffer{}), "clSetKernelArg");
   return kernel.setArg(index, allocation.object());
 }
 
@@ -108,7 +110,7 @@ void CommandQueue::launch(const Kernel& kernel, const Grid& grid,
     ++counted_launches_;
   }
   for (const Argument& argument : arguments) {
-    check(set_argument(built.kernel, index++, argument), "clSetKernelArg");
+    check(set_argument(built, index++, argument), "clSetKernelArg");
   }
   if (index < built.argument_count) {  // RESERVED_SHARED, which must not be empty.
     const auto reserved = cl::Local(std::max<std::size_t>(grid.reserved_shared, 4));

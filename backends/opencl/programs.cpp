@@ -102,6 +102,7 @@ const Kernel& Programs::kernel(const KernelSpec& spec) {
       create<cl::Kernel>("clCreateKernel", program(spec.file, options), spec.name.c_str());
   built->argument_count = built->kernel.getInfo<CL_KERNEL_NUM_ARGS>();
   built->max_threads = built->kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device_);
+  built->keeps_stale_buffers = device_.getInfo<CL_DEVICE_VENDOR_ID>() == nvidia_vendor_id;
   if (built->kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device_) >
       device_.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>()) {
     throw Skip{"the device has too little shared memory for this kernel"};

@@ -14,6 +14,9 @@ struct BuiltKernel final : Resource {
   cl::Kernel kernel;
   std::size_t argument_count = 0;
   std::size_t max_threads = 0;
+  /// NVIDIA's driver ignores a buffer whose handle the argument already has, even when that was the
+  /// handle of a buffer that is gone. The launch then fails.
+  bool keeps_stale_buffers = false;
 };
 
 /// A failed build throws DriverError with `name` and the compiler's log.

@@ -32,14 +32,17 @@ KERNEL void read_strided(COUNTED GLOBAL const u32* RESTRICT source, GLOBAL u32* 
   sums[global_id()] = sum;
 }
 
-// Each block reads `visits` pages of 4 KiB, going round the working set from its own start. Blocks
-// drift, and one that catches up with another finds its pages in the cache that they share. So this
-// is for sets that fit that cache anyway.
+// Each block reads `visits` pages of 4 KiB, from its own start: round and round the working set, or
+// with `own_part` only up to the next block's start. Blocks that share pages drift, and one that
+// catches up with another finds its pages in a cache. So the set must fit that cache anyway.
 // Only the kernels say RESTRICT: Oclgrind cannot run a restricted function that was inlined.
 FUNCTION void sum_pages(GLOBAL const Words* source, GLOBAL u32* sums, u32 pages, u32 visits,
-                        bool past_l1) {
+                        bool own_part) {
   const u32 page_size = 4096 / sizeof(Words);
-  u32 page = (u32)((u64)pages * block_id() / (global_size() / block_size()));
+  const u64 blocks = global_size() / block_size();
+  u32 page = (u32)((u64)pages * block_id() / blocks);
+  const u32 first = own_part ? page : 0;
+  const u32 end = own_part ? (u32)((u64)pages * (block_id() + 1) / blocks) : pages;
   Words sum = words_of(0);
 #ifdef CPU_DEVICE
   for (u32 visit = 0; visit < visits; ++visit) {
@@ -47,15 +50,15 @@ FUNCTION void sum_pages(GLOBAL const Words* source, GLOBAL u32* sums, u32 pages,
     for (u32 i = 0; i < page_size; i += 4) {
       sum = sum + ((words[i] + words[i + 1]) + (words[i + 2] + words[i + 3]));
     }
-    page = page + 1 == pages ? 0 : page + 1;
+    page = page + 1 == end ? first : page + 1;
   }
 #else
   // A block has one thread for each access of a page.
   UNROLL_BY(8)
   for (u32 visit = 0; visit < visits; ++visit) {
     GLOBAL const Words* words = source + (u64)page * page_size + thread_id();
-    sum = sum + (past_l1 ? load_past_l1(words) : *words);
-    page = page + 1 == pages ? 0 : page + 1;
+    sum = sum + (own_part ? load_past_l1(words) : *words);
+    page = page + 1 == end ? first : page + 1;
   }
 #endif
   sums[global_id()] = sum_of(sum);
@@ -67,7 +70,8 @@ KERNEL void read_pages(COUNTED GLOBAL const Words* RESTRICT source, GLOBAL u32* 
   sum_pages(source, sums, pages, visits, false);
 }
 
-// The same, where a block must not find in L1 what another of its multiprocessor has just read.
+// For CUDA, whose loads can go past L1. No two blocks read one page, since Hopper would merge their
+// requests on the way to L2.
 KERNEL void read_pages_in_l2(COUNTED GLOBAL const Words* RESTRICT source, GLOBAL u32* RESTRICT sums,
                              u32 pages, u32 visits) {
   count_this_launch();

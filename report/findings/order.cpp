@@ -61,12 +61,25 @@ double fairness_of(const std::vector<Stamps>& warps) {
   return sum * sum / (static_cast<double>(warps.size()) * squares);
 }
 
+/// Whether all the warps of each block finish before any of a later block. There must be three
+/// blocks, since two might do so by chance.
+bool finish_by_age(const std::vector<Stamps>& warps, Stamps blocks) {
+  std::map<double, std::vector<double>> ends;
+  for (std::size_t warp = 0; warp < warps.size(); ++warp) {
+    ends[blocks[warp]].push_back(warps[warp].back());
+  }
+  const auto overlap = [](const auto& older, const auto& younger) {
+    return std::ranges::max(older.second) >= std::ranges::min(younger.second);
+  };
+  return ends.size() >= 3 && std::ranges::adjacent_find(ends, overlap) == ends.end();
+}
+
 struct Classification {
   const char* name;
   const char* words;
 };
 
-Classification policy_of(double active, double warps, double schedulers) {
+Classification policy_of(double active, double warps, double schedulers, bool by_age) {
   // With a scheduler for each warp nothing has to choose. Four is the most that is common.
   if (warps >= 2 * (schedulers > 0 ? schedulers : 4)) {
     if (active >= 0.8 * warps) return {"round-robin", "Warps take turns, round-robin"};
@@ -75,6 +88,7 @@ Classification policy_of(double active, double warps, double schedulers) {
     if (active <= 0.55 * warps && (schedulers == 0 || active <= 3 * schedulers)) {
       return {"greedy", "Scheduling is greedy, so a warp keeps its turn until it stalls"};
     }
+    if (by_age) return {"oldest-first", "The oldest blocks come first, and their warps take turns"};
   }
   return {"unclear", "The order of warps is unclear"};
 }
@@ -101,8 +115,8 @@ void explain_order(DeviceAnalysis& analysis) {
   const double active_blocks = under_way(warps, [&](std::size_t warp) { return blocks[warp]; });
   const bool has_several = std::ranges::min(blocks) != std::ranges::max(blocks);
   const double fairness = fairness_of(warps);
-  const Classification policy =
-      policy_of(active, static_cast<double>(warps.size()), scheduler_count(analysis));
+  const Classification policy = policy_of(active, static_cast<double>(warps.size()),
+                                          scheduler_count(analysis), finish_by_age(warps, blocks));
   const Classification interleaving = interleaving_of(active_blocks, has_several);
   analysis.add_finding(
       "warp_order", Severity::insight,

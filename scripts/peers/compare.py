@@ -48,9 +48,11 @@ def output_of(*command: object) -> str:
     return result.stdout
 
 
-def clpeak_best(test: str) -> float:
-    """The best of its vector widths."""
-    return max(map(float, re.findall(r"float\d*\s*: ([\d.]+)", output_of("clpeak", test))))
+def clpeak_best(test_of_1: str, test_of_2: str) -> float:
+    """The best of its vector widths. Release 2 renamed the tests, and has other back ends too."""
+    is_first_release = "version: 1." in output_of("clpeak", "--version")
+    options = [test_of_1] if is_first_release else ["--opencl", test_of_2]
+    return max(map(float, re.findall(r"float\d*\s*: ([\d.]+)", output_of("clpeak", *options))))
 
 
 class PeerComparison:
@@ -81,9 +83,11 @@ class PeerComparison:
     def take_turn(self) -> None:
         """Each peer runs right after our benchmark, so that both meet the same disturbances."""
         self.measure("compute.peak", "--set", "type=fp32")
-        self.figures["clpeak fp32"].append(clpeak_best("--compute-sp"))
+        self.figures["clpeak fp32"].append(
+            clpeak_best("--compute-sp", "--single-precision-compute"))
         self.measure("memory.read")
-        self.figures["clpeak bandwidth"].append(clpeak_best("--global-bandwidth"))
+        self.figures["clpeak bandwidth"].append(
+            clpeak_best("--global-bandwidth", "--global-memory-bandwidth"))
 
         threads = self.device["compute_units"]
         size = self.measure("memory.triad")["bytes"]

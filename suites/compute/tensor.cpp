@@ -71,10 +71,12 @@ void tensor_peak(Trial& trial) {
   } else {
     product.set_inputs(exact_inputs(form, a), exact_inputs(form, b));
   }
-  trial.measure(Work{product.operations()},
-                {[&] { product.spoil(); },
-                 [&](std::uint64_t /*runs*/) { product.verify(0, "whole numbers"); }},
-                [&](Queue& queue) { product.enqueue(queue); });
+  trial.measure(
+      Work{product.operations()},
+      {[&] { product.spoil(); },
+       [&](std::uint64_t /*runs*/) { product.verify(0, "whole numbers"); }},
+      [&](Queue& queue) { product.enqueue(queue); },
+      in_bursts(trial.session().sampling().sample_seconds));
 }
 
 /// A device with no tensor cores gets one case, whose skip says so.
@@ -100,16 +102,14 @@ std::string refuse_tensor(const Scope& scope) {
 
 std::vector<Benchmark> tensor_benchmarks() {
   const auto choices = map_to_vector(tensor_types, name_of<NumberType>);
-  return {
-      {.name = bench::compute_tensor,
-       .summary = "The tensor cores' own instructions, with no library",
-       .unit = Unit::gigaflops,
-       .unit_for = arithmetic_unit,
-       .untuned = [](const DeviceInfo& /*device*/) { return Fields{{"instruction", "mma.sync"}}; },
-       .axes = {choice_axis(param::type, choices, tensor_types_of)},
-       .refusal = refuse_tensor,
-       .run = tensor_peak,
-       .bound = bound_by(Bottleneck::tensor_cores)}};
+  return {{.name = bench::compute_tensor,
+           .summary = "The tensor cores' own instructions, in bursts and with no library",
+           .unit = Unit::gigaflops,
+           .unit_for = arithmetic_unit,
+           .axes = {choice_axis(param::type, choices, tensor_types_of)},
+           .refusal = refuse_tensor,
+           .run = tensor_peak,
+           .bound = bound_by(Bottleneck::tensor_cores)}};
 }
 
 }  // namespace gpubench

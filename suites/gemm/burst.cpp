@@ -1,10 +1,7 @@
 // GEMM in short bursts with rests between them, which is how the highest published rates are timed.
-// Back to back, as in gemm.square, a large card meets its power limit within some 30 ms, and then
+// Back to back, as in gemm.square, a large card soon meets its power limit, and then
 // runs up to a fifth slower.
-#include <algorithm>
 #include <array>
-#include <chrono>
-#include <thread>
 
 #include "suites/gemm/axes.hpp"
 #include "suites/gemm/product.hpp"
@@ -14,18 +11,11 @@
 namespace gpubench {
 namespace {
 
-/// The card works for a fifth of the time. That keeps its mean power far below the limit, and it
-/// never rests for long enough to drop to its idle clocks.
-constexpr double burst_seconds = 0.0025;
-constexpr std::chrono::milliseconds rest_between_bursts{10};
-
 void multiply_in_bursts(Trial& trial) {
   const GemmProblem problem = problem_of(trial);
   const Product product{trial, problem};
-  trial.measure(
-      Work{problem.operations()}, product.check(), product.operation(),
-      {.sample_seconds = std::min(burst_seconds, trial.session().sampling().sample_seconds),
-       .after_sample = [] { std::this_thread::sleep_for(rest_between_bursts); }});
+  trial.measure(Work{problem.operations()}, product.check(), product.operation(),
+                in_bursts(trial.session().sampling().sample_seconds));
 }
 
 /// The fastest shape that mamf-finder's search found, as tabled in Machine Learning Engineering

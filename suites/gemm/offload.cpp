@@ -24,7 +24,7 @@ void multiply_from_host(Trial& trial) {
   const GemmProblem problem = problem_of(trial);
   const Product product{trial, problem};
   const Work work{problem.operations()};
-  const Timing by_host{.clock = Clock::host};
+  const Timing by_host{.clock = Clock::host, .waits_while_queueing = true};
   // The host's memory is a CPU's own, so nobody would copy for one.
   if (trial.info().is_cpu()) {
     const auto in_place = [&](Queue& queue) {

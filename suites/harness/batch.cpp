@@ -1,12 +1,21 @@
 #include "suites/harness/batch.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <cmath>
+#include <thread>
 #include <utility>
 
 #include "core/stopwatch.hpp"
 
 namespace gpubench {
+
+Timing in_bursts(double sample_seconds) {
+  // The card works for a fifth of the time, and never rests for long enough to drop to its idle
+  // clocks.
+  return {.sample_seconds = std::min(0.0025, sample_seconds),
+          .after_sample = [] { std::this_thread::sleep_for(std::chrono::milliseconds{10}); }};
+}
 
 Batch::Batch(Queue& queue, Operation operation, Timing timing, double sample_seconds,
              std::vector<Check> traces)

@@ -24,6 +24,9 @@ struct Timing {
   bool waits_while_queueing = false;
   /// In place of the profile's, for work that needs longer or shorter samples than most.
   std::optional<double> sample_seconds;
+  /// The work can draw more than a card's power limit. Its headline is timed once the card has
+  /// slowed down for that, so that the figure does not depend on what ran before it.
+  bool meets_power_limit = false;
   /// Untimed, before each run of the operation, which is then never repeated within a sample.
   std::function<void()> before_each;
   /// Timed, before the queue is waited for: waits for the other queues that the work is on.
@@ -31,6 +34,9 @@ struct Timing {
   /// Untimed, once the queue has finished a sample.
   std::function<void()> after_sample;
 };
+
+/// Short samples with rests between them, which keep a card below its power limit.
+Timing in_bursts(double sample_seconds);
 
 /// An operation, repeated often enough for a clock to time it well.
 class Batch {
@@ -56,6 +62,7 @@ class Batch {
   std::size_t repeats() const { return repeats_; }
   const std::vector<Reading>& readings() const { return readings_; }
   Clock clock() const { return timing_.clock; }
+  bool meets_power_limit() const { return timing_.meets_power_limit; }
   /// Whether a repeat could be dropped without a check noticing. That is so unless it leaves a
   /// trace, counts its launch, or does its work before the call returns.
   bool is_untraced() const {

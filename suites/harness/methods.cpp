@@ -65,7 +65,16 @@ const std::vector<Revision>& revisions() {
       {{"transfer.peer"}, {{param::access, "direct"}}},
       {{"collective.all_reduce", "collective.all_gather", "collective.reduce_scatter",
         "collective.all_to_all"},
-       {{param::impl, "nccl"}}}};
+       {{param::impl, "nccl"}}},
+      // The power limit had acted in some rounds, and not yet in others.
+      {{"compute.tensor"}, {}, [](Device it, Params) { return it.backend == "cuda"; }},
+      {{"gemm.square"},
+       {},
+       [](Device it, Params params) {
+         return !it.pci.empty() && params.text(param::type) != "fp32";
+       }},
+      // Hopper merges the requests of several multiprocessors for one line.
+      {{"memory.l2_bandwidth"}, {}, [](Device it, Params) { return it.backend == "cuda"; }}};
   return all;
 }
 

@@ -37,6 +37,14 @@ void Trial::record_choice(std::string_view name, Value value) {
   result_.choices.set(name, std::move(value));
 }
 
+double Trial::warm_up_seconds(const Batch& batch) const {
+  // An H200 runs at its full clock, far above its limit, for up to some 100 ms.
+  constexpr double until_power_is_capped = 0.2;
+  const double usual = session_.sampling().warm_up_seconds;
+  if (batch.meets_power_limit() && usual > 0) return std::max(usual, until_power_is_capped);
+  return session_.has_cooled() ? usual : 0;
+}
+
 void Trial::sample(const std::vector<std::pair<Batch*, const Check*>>& batches) {
   const Sampling& sampling = session_.sampling();
   // A device with no address has no clocks to lift, and no sensors.
@@ -50,10 +58,8 @@ void Trial::sample(const std::vector<std::pair<Batch*, const Check*>>& batches) 
   try {
     const TimerBracket& bracket = session_.checkup().timer;
     for (const auto& [batch, check] : batches) batch->warm_up();
-    for (const Stopwatch warming; is_card_headline && session_.has_cooled() &&
-                                  warming.seconds() < sampling.warm_up_seconds;) {
-      leader.warm_up();
-    }
+    const double warm_up = is_card_headline ? warm_up_seconds(leader) : 0;
+    for (const Stopwatch warming; warming.seconds() < warm_up;) leader.warm_up();
     run_timed_loop(sampling, take_samples);
     // On a busy host the few samples so far may all have been noticed late.
     const auto in_doubt = [&](const auto& entry) {

@@ -76,6 +76,8 @@ class Trial {
   void record_conditions(const Conditions& conditions) { result_.conditions.absorb(conditions); }
 
  private:
+  /// Of a card's headline.
+  double warm_up_seconds(const Batch& batch) const;
   void sample(const std::vector<std::pair<Batch*, const Check*>>& batches);
   void note_symptoms(const Batch& batch);
   /// The batch's own, or the host's with a warning.

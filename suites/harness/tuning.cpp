@@ -1,6 +1,7 @@
 #include "suites/harness/tuning.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <optional>
 
@@ -45,6 +46,11 @@ std::size_t fastest_form(Trial& trial, std::size_t count,
     } catch (const Skip&) {
       if (++refused == count) throw;
     }
+  }
+
+  // New memory is slow for its first milliseconds, which the first form alone has met.
+  if (trial.result().headline && std::isfinite(seconds[0])) {
+    seconds[0] = std::min(seconds[0], seconds_of(0, full_sample / 5));
   }
 
   // A headline's best three get a full one, in the other order, since whichever comes first meets

@@ -36,7 +36,8 @@ class SetupTest(MachineTest):
     def add_conda(self) -> None:
         self.write("repo/.deps/cutlass/include/cute/tensor.hpp", "")
         self.program("nvcc", "echo 'Cuda compilation tools, release 12.9, V12.9.86'")
-        self.program("bin/mamba", f'mkdir -p "$5/bin"; ln -s "{self.folder}/nvcc" "$5/bin/"')
+        self.program("bin/mamba", 'mkdir -p "$5/bin"; [[ $* != *cuda-nvcc* ]] || '
+                                  f'ln -s "{self.folder}/nvcc" "$5/bin/"')
 
     def test_run_keeps_the_callers_folder_and_output(self) -> None:
         result = self.script("run", MISSING="cmake", STATUS="3")
@@ -155,6 +156,7 @@ class SetupTest(MachineTest):
 
     def test_package_for_arm_fetches_its_toolchain_once(self) -> None:
         self.add_conda()
+        self.program("bin/apt-get", '[[ $* != *download* ]] || echo >library_1_arm64.deb')
         self.program("bin/dpkg-deb", 'mkdir -p "$3/usr/lib/arm/cmake/CLBlast"; '
                                      'echo >"$3/usr/lib/arm/cmake/CLBlast/a.cmake"')
         self.write("repo/.deps/toolchain-aarch64/cudart/wheel/nvidia/cuda_runtime/lib/a", "")

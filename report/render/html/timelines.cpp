@@ -64,6 +64,7 @@ std::string policy_found(const LabelledDevice& shown) {
 }
 
 std::string policy_words(const std::string& policy) {
+  if (policy == "oldest-first") return ": the oldest blocks first";
   if (policy == "greedy") return ": greedy, one warp keeps its turn";
   if (policy == "round-robin") return ": round-robin, warps take turns";
   return policy.empty() ? "" : ": no clear policy";

@@ -56,7 +56,9 @@ std::string spread_text(const FoldedCase& folded) {
   const Result& it = *folded.typical;
   const double value = it.value.value_or(0);
   if (folded.measured.size() + folded.odd.size() == 1) {
-    return it.low && it.high ? format_interval(*it.low, *it.high, value, it.unit) : "";
+    return it.low && it.high && it.unit != Unit::count
+               ? format_interval(*it.low, *it.high, value, it.unit)
+               : "";
   }
   const double worst = folded.measured.front()->value.value_or(0);
   const double best = folded.measured.back()->value.value_or(0);

@@ -34,9 +34,9 @@ TEST_F(CudaTensor, EachGenerationIsRightWithItsLargestInstructions) {
   }
 }
 
-TEST_F(CudaTensor, ABaselineFromBeforeWgmmaReplaysMmaSync) {
+TEST_F(CudaTensor, AReplayKeepsItsFamilyOfInstructions) {
   std::vector<Result> cases = plan_on_standin("compute.tensor", {{"type", {"bf16"}}});
-  cases.at(0).choices = benchmark_named("compute.tensor").untuned({});
+  cases.at(0).choices = {{"instruction", "mma.sync"}};
   EXPECT_EQ(run_on_standin(cases).at(0).details.text("instruction"), "mma.sync.m16n8k16");
 }
 
