@@ -52,11 +52,11 @@ need_toolchain() {
 need_conda() {
   if find_conda >/dev/null; then return; fi
   local installer=$root/.deps/rattler
-  say "Fetching micromamba from conda-forge into $micromamba_home"
+  say "Fetching micromamba from conda-forge into ${micromamba_home:?}"
   python3 -m pip install --quiet --disable-pip-version-check --upgrade --target "$installer" \
     py-rattler >&2 &&
     PYTHONPATH=$installer RATTLER_CACHE_DIR=$installer/cache \
-      python3 -B "$root/scripts/lib/fetch_micromamba.py" "${micromamba_home:?}" >&2 &&
+      python3 -B "$root/scripts/lib/fetch_micromamba.py" "$micromamba_home" >&2 &&
     find_conda >/dev/null
 }
 

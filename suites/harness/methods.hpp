@@ -2,7 +2,7 @@
 
 #include "suites/harness/benchmark.hpp"
 
-/// A case's method is its version number. Figures of different methods are never compared.
+/// A case's method is its version number. Its figures of different methods are never compared.
 namespace gpubench {
 
 int method_of(const Benchmark& benchmark, const DeviceInfo& device, const Fields& params);

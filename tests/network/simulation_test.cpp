@@ -129,8 +129,9 @@ TEST(SimulatedNetwork, PassesWhenItIsHealthyOrOnlyOversubscribed) {
 }
 
 TEST(SimulatedNetwork, FailsWhenItIsSlowEverywhereAndNamesTheSetting) {
-  Simulation cluster{.share = [](auto...) { return 0.4; },
-                     .alter = [](int, gpubench::Run& run) { run.topology.cards[0].acs = Acs::redirects; }};
+  Simulation cluster{
+      .share = [](auto...) { return 0.4; },
+      .alter = [](int, gpubench::Run& run) { run.topology.cards[0].acs = Acs::redirects; }};
   const fleet::Review review = cluster.review();
   EXPECT_THAT(review.bad, IsEmpty());
   EXPECT_THAT(review.problems.at(0).cause, HasSubstr("ACS"));

@@ -133,7 +133,8 @@ class SetupTest(MachineTest):
                                   '{ mkdir -p "$4"/{bin,lib}; echo >"$4/bin/gpubench"; }')
         self.program("bin/readelf", f"printf 'Name: GLIBC_%s  Flags: none\\n' 2.3.4 {glibc} 2.9")
         self.program("bin/python3", 'exit "${NOTICES:-0}"')
-        self.write("repo/.deps/toolchain/debian/contents/libfccp-dev_0.0+git20160525~9bf299c-2", ".")
+        self.write("repo/.deps/toolchain/debian/contents/libfccp-dev_0.0+git20160525~9bf299c-2",
+                   ".")
         for kind in ("portable", "opencl", "cuda12", "aarch64"):
             self.write(f"repo/build/package-{kind}/CMakeCache.txt",
                        "CMAKE_PROJECT_VERSION:STATIC=1.2\n")

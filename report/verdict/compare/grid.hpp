@@ -70,6 +70,9 @@ struct Entry {
   std::optional<Estimate> figure;
   double noise = 0;                    ///< As in a ratio.
   std::vector<const Result*> results;  ///< Those behind the figure, from the lowest to the highest.
+  /// The back end, the kind of device and the implementation. Each such line has its own revisions,
+  /// so only within one do different methods mean that the benchmark changed.
+  std::string lineage;
   Fields sizes;
   std::vector<Gap> gaps;
   std::optional<Ratio> ratio;  ///< To the first column.

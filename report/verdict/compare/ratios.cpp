@@ -76,7 +76,8 @@ std::optional<Ratio> ratio_of(const Case& it, std::size_t column, std::size_t re
               .has_interval = top.known && bottom.known,
               .noise = std::max(over.noise, under.noise),
               .imported = over.typical().method == 0 || under.typical().method == 0};
-  if (!ratio.imported && over.typical().method != under.typical().method) {
+  if (!ratio.imported && over.lineage == under.lineage &&
+      over.typical().method != under.typical().method) {
     ratio.outcome = RatioOutcome::other_method;
   } else {
     ratio.outcome = it.better == Better::neither ? RatioOutcome::no_direction : outcome_of(ratio);

@@ -133,7 +133,7 @@ std::string inventory_text(const Run& run) {
   pieces.reserve(counts.size());
   for (const auto& [name, count] : counts) pieces.push_back(fmt::format("{} x {}", count, name));
   if (!pieces.empty()) return some_of(pieces, 4);
-  if (run.devices.empty()) return "no usable GPU";
+  if (run.devices.empty()) return run.tool_version.empty() ? "no figures" : "no usable GPU";
   return std::ranges::any_of(run.devices, &DeviceInfo::emulated)
              ? "no GPU, only an emulator on the CPU"
              : "no GPU, only a CPU";

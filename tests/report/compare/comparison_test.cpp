@@ -91,6 +91,17 @@ TEST_F(Comparing, CallsOnlyWhatIsBeyondNoiseAWin) {
   EXPECT_THAT(text(), HasSubstr("a CPU or an emulated device: b."));
 }
 
+TEST_F(Comparing, JudgesUnlikeDevicesAndImplementationsWhateverTheirMethods) {
+  a.gemm("cublaslt", "fp32", 100);
+  b.gemm("builtin", "fp32", 50).method = 2;
+  c.run.devices[0].kind = DeviceKind::fpga;
+  c.gemm("builtin", "fp32", 10);
+  of({a, b});
+  EXPECT_EQ(ratio_in(entry(0, 1)).outcome, RatioOutcome::worse);
+  of({b, c});
+  EXPECT_EQ(ratio_in(entry(0, 1)).outcome, RatioOutcome::worse);
+}
+
 TEST_F(Comparing, AboveOneIsBetterAndSomeFiguresHaveNoWinner) {
   a.add("launch.latency", 8000, {}, Unit::nanoseconds);
   b.add("launch.latency", 4000, {}, Unit::nanoseconds);

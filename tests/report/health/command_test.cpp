@@ -9,6 +9,19 @@ using HealthCommand = Program;
 using HealthOfAStack = DoctorTest;
 using testing::StartsWith;
 
+TEST_F(HealthCommand, PassesARealH200AndExplainsItsCurves) {
+  const Outcome outcome = shell("gpubench health --from " GPUBENCH_H200
+                                " && gpubench report " GPUBENCH_H200 " -o result.json");
+  EXPECT_EQ(outcome.exit, 0) << outcome.out << outcome.err;
+  const std::vector<Finding> findings = saved().findings;
+  for (const auto& [id, key, value] :
+       {std::tuple{"warp_order", "policy", "oldest-first"}, {"schedulers", "schedulers", "4"}}) {
+    const auto found = std::ranges::find(findings, id, &Finding::id);
+    ASSERT_NE(found, findings.end()) << id;
+    EXPECT_EQ(found->data.text(key), value);
+  }
+}
+
 TEST_F(HealthCommand, JudgesStoredRunsInEveryFormat) {
   MadeUpNode node{8};
   node.measure(
