@@ -120,8 +120,9 @@ Diagnosis failed_trial_fault(const DeviceInfo& device, const Result& trial) {
                     "Build on this machine, or use a release package: the one for CUDA 12 on a "
                     "card before sm_75.");
   }
-  if (const std::optional<Problem> known = known_error_in(saw))
+  if (const std::optional<Problem> known = known_error_in(saw)) {
     return {layer, Health::fault, *known};
+  }
   const char* cause = "The driver lists the device, but cannot run work on it.";
   if (trial.status == Status::wrong) cause = "The device or its driver computes wrong results.";
   if (trial.status == Status::crashed) cause = "The driver crashes.";

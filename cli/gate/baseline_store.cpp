@@ -29,8 +29,9 @@ std::vector<std::string> json_files_in(const std::string& folder) {
   std::error_code error;
   std::vector<std::string> files;
   for (const auto& entry : std::filesystem::directory_iterator{folder, error}) {
-    if (lower_case(entry.path().extension().string()) == ".json")
+    if (lower_case(entry.path().extension().string()) == ".json") {
       files.push_back(entry.path().string());
+    }
   }
   if (error) throw UsageError{"cannot read " + folder + ": " + error.message()};
   std::ranges::sort(files);

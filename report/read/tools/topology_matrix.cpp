@@ -40,12 +40,15 @@ std::optional<int> links_of_switch_board(const MatrixRow& cells, std::size_t car
   return cards >= 8 && (most == 0 || most > 4) ? std::optional{most} : std::nullopt;
 }
 
-}  // namespace
-
-void read_topology_matrix(std::string_view text, Run& run) {
-  if (!contains(text, "GPU0")) return;
+/// The columns of a card's row are the cards, and then the NICs.
+struct TopologyMatrix {
   std::vector<MatrixRow> cards;
   std::vector<std::string> nics;
+};
+
+TopologyMatrix matrix_in(std::string_view text) {
+  TopologyMatrix matrix;
+  auto& [cards, nics] = matrix;
   for (Lines lines{text}; const auto line = lines.next();) {
     const MatrixRow words = words_of(*line);
     if (words.size() < 2 || cards.size() + nics.size() >= max_devices / 2) continue;
@@ -63,6 +66,25 @@ void read_topology_matrix(std::string_view text, Run& run) {
       std::ranges::replace(nics, std::string{cut_at(words[0], ":").first}, printable(words[1]));
     }
   }
+  return matrix;
+}
+
+void take_nearest_nic(const TopologyMatrix& matrix, const MatrixRow& row, CardSlot& slot) {
+  for (std::size_t column = matrix.cards.size(); column < row.size(); ++column) {
+    const std::optional<Distance> distance = distance_in(row[column]);
+    if (!distance || (slot.nic_distance && slot.nic_distance <= distance)) continue;
+    const std::size_t nic = column - matrix.cards.size();
+    slot.nic_distance = distance;
+    slot.nearest_nic = nic < matrix.nics.size() ? matrix.nics[nic] : "NIC" + std::to_string(nic);
+  }
+}
+
+}  // namespace
+
+void read_topology_matrix(std::string_view text, Run& run) {
+  if (!contains(text, "GPU0")) return;
+  const TopologyMatrix matrix = matrix_in(text);
+  const std::vector<MatrixRow>& cards = matrix.cards;
 
   // Both tools list cards in the order of their addresses.
   std::vector<CardSlot>& slots = run.topology.cards;
@@ -71,13 +93,7 @@ void read_topology_matrix(std::string_view text, Run& run) {
   for (std::size_t i = 0; i < cards.size(); ++i) {
     CardSlot& slot = slots[i];
     if (slot.name.empty()) slot.name = "GPU" + std::to_string(i);
-    for (std::size_t column = cards.size(); column < cards[i].size(); ++column) {
-      const std::optional<Distance> distance = distance_in(cards[i][column]);
-      if (!distance || (slot.nic_distance && slot.nic_distance <= distance)) continue;
-      const std::size_t nic = column - cards.size();
-      slot.nic_distance = distance;
-      slot.nearest_nic = nic < nics.size() ? nics[nic] : "NIC" + std::to_string(nic);
-    }
+    take_nearest_nic(matrix, cards[i], slot);
     if (run.devices.size() != cards.size()) continue;
     if (const std::optional<int> links = links_of_switch_board(cards[i], cards.size())) {
       run.devices[i].conditions.nvlinks_up = links;

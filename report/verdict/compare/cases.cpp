@@ -211,7 +211,7 @@ Entry folded_entry(Results results, const DeviceInfo& device) {
   const Result& typical = entry.typical();
   entry.noise = noise_of(typical, device);
   entry.lineage =
-      join({device.backend, name_of(device.kind), typical.params.text(param::impl)}, " ");
+      device.backend + " " + name_of(device.kind) + " " + typical.params.text(param::impl);
   entry.figure = Estimate{typical.value.value_or(0), typical.low, typical.high};
   if (entry.results.size() > 1) fold_figures(entry);
   return entry;
