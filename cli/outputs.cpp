@@ -252,8 +252,9 @@ Outputs Outputs::sparing_earlier_files() const {
 
 Outputs Outputs::sparing_earlier_results() const {
   Outputs sparing = sparing_earlier_files();
-  for (File& file : sparing.files_)
+  for (File& file : sparing.files_) {
     file.had_content = kind_of_file(file.path.string()) == FileKind::result;
+  }
   return sparing;
 }
 

@@ -54,7 +54,7 @@ template <typename Address>
 void require_whole_elf(std::string_view bytes) {
   constexpr std::size_t width = sizeof(Address);
   constexpr std::uint32_t sht_nobits = 8;
-  const std::uint64_t e_shoff = field_at<Address>(bytes, 24 + 2 * width);
+  const std::uint64_t e_shoff{field_at<Address>(bytes, 24 + 2 * width)};
   const std::size_t e_shentsize = field_at<std::uint16_t>(bytes, 34 + 3 * width);
   const std::size_t e_shnum = field_at<std::uint16_t>(bytes, 36 + 3 * width);
   for (std::size_t i = 0; i < e_shnum; ++i) {

@@ -41,8 +41,9 @@ std::vector<Nic> read_nics(const fs::path& root) {
     if (absent || exists(symlink_status(device / "physfn", absent))) continue;
     Endpoint endpoint = PciDevice{device.filename().string(), root}.endpoint();
     endpoint.name = adapter.filename().string();
-    for (const fs::path& port : entries_of(adapter / "ports"))
+    for (const fs::path& port : entries_of(adapter / "ports")) {
       nics.push_back(nic_at(port, endpoint));
+    }
   }
   std::ranges::stable_sort(nics, {}, &Nic::pci);
   return nics;

@@ -3,10 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
-
 #include <fstream>
+#include <map>
 #include <set>
+#include <utility>
+
 #include "core/system.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
@@ -71,12 +72,12 @@ std::optional<Link> link_of(const fs::path& card) {
 /// CAP_SYS_ADMIN only the first 64 bytes can be read, and they say nothing of ACS.
 Acs acs_of(const fs::path& port) {
   constexpr std::size_t first_extended = 0x100;
-  constexpr unsigned acs_id = 0x0D;
+  constexpr int acs_id = 0x0D;
   constexpr unsigned redirect_bits = 0x04 | 0x08;  // Of requests, and of completions.
   std::array<unsigned char, 4096> config{};
   std::ifstream file{port / "config", std::ios::binary};
   file.read(reinterpret_cast<char*>(config.data()), config.size());
-  if (static_cast<std::size_t>(file.gcount()) <= first_extended) return Acs::unknown;
+  if (std::cmp_less_equal(file.gcount(), first_extended)) return Acs::unknown;
 
   const auto word_at = [&](std::size_t at) { return config.at(at) | config.at(at + 1) << 8U; };
   std::size_t at = first_extended;

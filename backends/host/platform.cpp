@@ -11,7 +11,7 @@
 namespace gpubench {
 
 std::filesystem::path system_root() {
-  const std::string root = environment("GPUBENCH_SYSTEM_ROOT");
+  std::string root = environment("GPUBENCH_SYSTEM_ROOT");
   if (!root.empty()) return root;
   // Windows has no such files, and any of its users may make a folder /sys.
   return os::conventions().is_windows ? os::program_folder() / "none" : "/";
@@ -35,8 +35,9 @@ std::vector<std::filesystem::path> paths_matching(const std::filesystem::path& p
       continue;
     }
     for (const std::filesystem::path& entry : entries_of(folder / ".")) {
-      if (matches_glob(name, entry.filename().string()))
+      if (matches_glob(name, entry.filename().string())) {
         matches.push_back(folder / entry.filename());
+      }
     }
   }
   return matches;

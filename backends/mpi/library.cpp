@@ -47,8 +47,9 @@ std::vector<fs::path> mpi_library_folders() {
   }
   std::vector<fs::path> folders;
   for (const fs::path& launcher : launchers) {
-    for (const char* name : {"lib", "lib64"})
+    for (const char* name : {"lib", "lib64"}) {
       folders.push_back(launcher.parent_path() / ".." / name);
+    }
   }
   return folders;
 }

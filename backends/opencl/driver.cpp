@@ -153,8 +153,9 @@ class OpenClDevice final : public Device {
 /// which halves a figure. PoCL pins thread i to CPU i, so this is only for a process that may use
 /// them all.
 void ask_pocl_to_pin_threads() {
-  if (os::thread_cpus().count() == os::online_cpus())
+  if (os::thread_cpus().count() == os::online_cpus()) {
     os::set_default_variable("POCL_AFFINITY", "1");
+  }
 }
 
 /// The supervisor shows each worker one ICD, which may still have several platforms.

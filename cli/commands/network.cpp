@@ -114,9 +114,9 @@ Exit lead_nodes(Worker& worker, int nodes, NetworkOptions options, const network
   // The first node gives up on the others after one time limit, and reading their reports is extra.
   const double patience = 1.5 * options.step_seconds();
   const auto end_job = [&](bool in_order) {
-    std::vector<NodeOrder> orders;
-    for (int node = 0; node < (in_order ? nodes : 1); ++node) {
-      orders.push_back({.node = node, .step = in_order ? NetworkStep::leave : NetworkStep::abort});
+    std::vector<NodeOrder> orders(in_order ? nodes : 1);
+    for (int node = 0; NodeOrder & order : orders) {
+      order = {.node = node++, .step = in_order ? NetworkStep::leave : NetworkStep::abort};
     }
     worker.next(patience, encode(orders));
   };
@@ -131,8 +131,9 @@ Exit lead_nodes(Worker& worker, int nodes, NetworkOptions options, const network
         .nodes = nodes,
         .exchange = [&](const auto& orders) -> std::optional<std::vector<NodeReport>> {
           Worker::Event event = worker.next(patience, encode(orders));
-          if (event.record && event.record->kind == RecordKind::reports)
+          if (event.record && event.record->kind == RecordKind::reports) {
             return event.record->reports;
+          }
           own_failure = failure_of(event);
           return std::nullopt;
         },

@@ -194,7 +194,10 @@ class Coordinator {
   }
 
   static void take_outcome(Result& result, const Result& measured) {
-    if (measured.status != Status::ok) return result.reject(measured.status, measured.reason);
+    if (measured.status != Status::ok) {
+      result.reject(measured.status, measured.reason);
+      return;
+    }
     result.rounds = measured.rounds;
     result.value = median(measured.rounds.at(0));
   }
@@ -272,8 +275,9 @@ class Coordinator {
       order.bytes = bytes;
       order.slots = common_.by_nccl ? 4 : 1;
     }
-    for (const NodeReport& report : step("the collectives", orders))
+    for (const NodeReport& report : step("the collectives", orders)) {
       keep_collectives(common, report);
+    }
     for (Result& result : collectives_) {
       if (result.benchmark != bench::collective_all_reduce) continue;
       result.limit = plan_.rail_rate ? expected_limit(common_.rails) : roster_.usual_node_limit();
@@ -359,8 +363,9 @@ Measured measure_network(const Cluster& cluster, const Plan& plan) {
   orders.reserve(cluster.nodes);
   for (int node = 0; node < cluster.nodes; ++node) orders.push_back({.node = node});
   const std::optional<std::vector<NodeReport>> descriptions = cluster.exchange(orders);
-  if (!descriptions)
+  if (!descriptions) {
     throw NoDeviceError{"the test ended before the nodes had described themselves."};
+  }
   return Coordinator{cluster, plan, *descriptions}.measure();
 }
 

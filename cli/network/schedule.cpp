@@ -21,10 +21,8 @@ Round circle_round(int nodes, int number) {
 }  // namespace
 
 std::vector<Round> all_pairs(int nodes) {
-  std::vector<Round> rounds;
-  for (int number = 0; number < nodes - 1 + nodes % 2; ++number) {
-    rounds.push_back(circle_round(nodes, number));
-  }
+  std::vector<Round> rounds(std::max(nodes - 1 + nodes % 2, 0));
+  for (int number = 0; Round & round : rounds) round = circle_round(nodes, number++);
   return rounds;
 }
 

@@ -82,8 +82,9 @@ void judge_collective_curves(const DeviceAnalysis& analysis, std::vector<Finding
     if (curve.size() < 3) continue;
     const Point& best = *std::ranges::max_element(curve, {}, &Point::value);
     const Point& next_to_last = curve[curve.size() - 2];
-    if (best.x > next_to_last.x || 3 * std::max(top.value, next_to_last.value) > best.value)
+    if (best.x > next_to_last.x || 3 * std::max(top.value, next_to_last.value) > best.value) {
       continue;
+    }
 
     const bool spans_nodes = top.param(param::nodes) > 1;
     Finding& finding = found.emplace_back(impossible(

@@ -17,8 +17,9 @@ std::vector<const Nic*> siblings_of(const Nic& nic, const Topology& topology) {
   const auto place_of = [](const Nic& it) { return std::pair{it.port, split(it.pci, '.').back()}; };
   std::vector<const Nic*> siblings;
   for (const Nic& other : topology.nics) {
-    if (nic.is_rail && other.is_rail && place_of(other) == place_of(nic))
+    if (nic.is_rail && other.is_rail && place_of(other) == place_of(nic)) {
       siblings.push_back(&other);
+    }
   }
   return siblings;
 }

@@ -56,8 +56,9 @@ std::vector<EnvironmentFact> topology_facts(const Topology& topology) {
   }
   std::vector<std::string> ports;
   for (const Nic& nic : topology.nics) {
-    if (nic.is_active())
+    if (nic.is_active()) {
       ports.push_back(fmt::format("{:g} Gbit/s {}", nic.gigabits, nic.link_layer));
+    }
   }
   const char* peermem = topology.has_peermem == true ? "loaded" : "not loaded";
   const bool has_nics = !topology.nics.empty();

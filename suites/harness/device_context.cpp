@@ -68,9 +68,10 @@ void DeviceContext::release_kept_buffers() {
 }
 
 void DeviceContext::reserve(std::size_t device_bytes, std::size_t host_bytes) {
-  if (!room_)
+  if (!room_) {
     room_ =
         Room{device_->free_memory() / 32 * usable_32nds(info()), available_host_memory() / 8 * 7};
+  }
   withdraw<Skip>(room_->device, device_bytes, "device");
   if (info().shares_host_memory) host_bytes += device_bytes;
   if (host_bytes > room_->host) {

@@ -103,6 +103,7 @@ class CardCarrier final : public Carrier {
   void run(const CollectiveShape& shape, std::size_t count) override {
     for (std::size_t i = 0; i < count; ++i) {
       std::vector<RankArrays> arrays;
+      arrays.reserve(cards_.size());
       for (std::size_t local = 0; local < cards_.size(); ++local) {
         arrays.push_back({{inputs_[local], 0, shape.input_bytes()},
                           {outputs_[local], i * shape.output_bytes(), shape.output_bytes()}});

@@ -97,8 +97,9 @@ void NetworkNode::join_rails(const NodeOrder& order, const Deadline& deadline) {
                      .timeout_seconds = request_.timeout_seconds / 4});
   }
   std::vector<std::unique_ptr<Communicator>> joined = driver_->join(parts);
-  for (std::size_t rail = 0; rail < joined.size(); ++rail)
+  for (std::size_t rail = 0; rail < joined.size(); ++rail) {
     rails_[rail]->use(std::move(joined[rail]));
+  }
 }
 
 std::vector<Result> NetworkNode::measure_pair(const NodeOrder& order, const Deadline& deadline) {
@@ -117,8 +118,11 @@ std::vector<Result> NetworkNode::measure_pair(const NodeOrder& order, const Dead
         // One dead rail must leave time for the others.
         const Deadline own{deadline.seconds_left() / (order.rails - turn > 1 ? 3 : 1)};
         const Partner partner{order.partner, tag_of(order, rail, 2 * way), is_first, own};
-        if (is_first == (way == 0)) return serve_samples(*rails_[rail], order, partner);
-        take_samples(*rails_[rail], order, partner, result);
+        if (is_first == (way == 0)) {
+          serve_samples(*rails_[rail], order, partner);
+        } else {
+          take_samples(*rails_[rail], order, partner, result);
+        }
       });
     }
   }
@@ -203,8 +207,9 @@ void NetworkNode::time_collective(Carrier& carrier, const CollectiveShape& shape
     const Stopwatch stopwatch;
     carrier.run(shape, slots);
     const double seconds = stopwatch.seconds();
-    if (sample >= 0)
+    if (sample >= 0) {
       rates.push_back(static_cast<double>(slots * shape.bus_bytes()) / seconds / 1e9);
+    }
     holds_everywhere(true);  // Checking must not take bandwidth from a node that still works.
     record_failure(result, [&] { check.verify(1); });
   }

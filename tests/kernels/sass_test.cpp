@@ -164,10 +164,11 @@ void for_each_block_loop(const std::string& form, const std::map<std::string, st
   if (!std::filesystem::exists(SASS_FOLDER "/" + form + ".sass")) {
     GTEST_SKIP() << "This build has no " << form;
   }
+  const std::string name = "multiply_by_" + form + '<';
   for (const auto& [type, opcode] : opcodes) {
     SCOPED_TRACE(type);
     std::ifstream listing{SASS_FOLDER "/" + form + ".sass"};
-    const Kernel kernel{listing, "multiply_by_" + form + "<" + type + ">"};
+    const Kernel kernel{listing, name + type + '>'};
     const Code loop = kernel.loops_with(opcode).at(0);
     EXPECT_EQ(count(loop, opcode), 2);
     EXPECT_EQ(count(kernel.code(), "STL") + count(kernel.code(), "LDL"), 0);

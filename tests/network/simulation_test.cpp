@@ -94,8 +94,9 @@ TEST(Schedule, GivesEveryNodeSeveralPartnersInFewRounds) {
         EXPECT_TRUE(partners.at(one).insert(other).second && partners.at(other).insert(one).second);
       }
     }
-    for (const std::set<int>& it : partners)
+    for (const std::set<int>& it : partners) {
       EXPECT_GE(std::ssize(it), std::min(3, nodes - 1)) << nodes;
+    }
   }
   for (const int nodes : {11, 12}) {
     std::set<Pair> pairs;

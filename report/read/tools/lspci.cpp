@@ -122,8 +122,9 @@ void read_lspci(std::string_view text, Run& run) {
   std::ranges::copy_if(all, std::back_inserter(cards), &PciFunction::is_card);
   // Links without headings may be any device's, unless there are as many as the cards.
   const auto is_nameless = [](const PciFunction& it) { return it.heading.empty(); };
-  if (cards.size() != std::max<std::size_t>(run.devices.size(), 1))
+  if (cards.size() != std::max<std::size_t>(run.devices.size(), 1)) {
     std::erase_if(cards, is_nameless);
+  }
   if (cards.empty() && contains(text, "ACSCtl")) cards.emplace_back();
 
   for (std::size_t i = 0; i < std::min(cards.size(), max_devices); ++i) {

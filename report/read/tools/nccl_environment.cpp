@@ -26,8 +26,9 @@ void NcclEnvironment::read(std::string_view line) {
 
 void NcclEnvironment::read_message(std::string_view message) {
   if (message.starts_with("NVLS multicast support is not available")) lacks_multicast_ = true;
-  if (message.starts_with("Using network "))
+  if (message.starts_with("Using network ")) {
     network_ = printable(cut_at(message, "network").second.substr(0, 40));
+  }
   // "Channel 00/0 : 8[0] -> 0[0] [receive] via NET/IB/0/GDRDMA". One channel with it is enough.
   if (const std::string_view route = cut_at(message, " via NET/").second; !route.empty()) {
     if (network_.empty()) network_ = printable(cut_at(route, "/").first.substr(0, 40));

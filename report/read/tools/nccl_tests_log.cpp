@@ -130,8 +130,9 @@ class NcclLog {
     line = trim(line.substr(line.starts_with('#') ? 1 : 0));
     std::vector<std::string_view> words = words_of(line);
     if (contains(line, "NCCL INFO") || contains(line, "NCCL WARN")) {
-      if (warning_.empty() && contains(line, "NCCL WARN") && known_error_in(line))
+      if (warning_.empty() && contains(line, "NCCL WARN") && known_error_in(line)) {
         warning_ = printable(line.substr(0, 300));
+      }
       // NCCL's own messages break a row after its first columns.
       if (starts_nccl_row(words)) broken_row_ = leading_columns(words);
       return;

@@ -82,8 +82,9 @@ std::string render_topology(const Run& run, Verdict verdict, Format format) {
 
   std::vector<std::string> settings;
   for (const EnvironmentFact& fact : topology_facts(run.topology)) {
-    if (!fact.value.empty())
+    if (!fact.value.empty()) {
       settings.push_back(fact.name + ": " + replace_all(fact.value, "_", " ") + ".");
+    }
   }
   if (!settings.empty()) document.add(doc::Paragraph{join(settings, " "), doc::Tone::muted});
   return doc::render(document, format);

@@ -67,8 +67,9 @@ void compare_topologies(const Group& group, std::vector<Difference>& found) {
     std::map<std::string, Hosts> by_value;
     for (const Member& member : group.members) {
       for (const EnvironmentFact& fact : member.node->machine) {
-        if (fact.name == kind.name && !fact.value.empty())
+        if (fact.name == kind.name && !fact.value.empty()) {
           by_value[fact.value].insert(member.node->host);
+        }
       }
     }
     add_unusual(by_value, Aspect::machine, kind.name + ":", found);

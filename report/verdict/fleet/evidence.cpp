@@ -81,8 +81,9 @@ void add_gaps_of_network(Review& review, const ReviewOptions& asked) {
   }
 
   for (const NodePair& pair : network.pairs) {
-    if (pair.state == PairState::ok && pair.log->range && pair.rate > 0.0) {
-      review.could_see(1 - pair.log->range->low / pair.rate.value_or(1));
+    if (pair.state != PairState::ok) continue;
+    if (const auto& range = pair.log->range; range && pair.rate > 0.0) {
+      review.could_see(1 - range->low / pair.rate.value_or(1));
     }
   }
   if (asked.strict &&

@@ -87,8 +87,8 @@ void review_network(Review& review, const ReviewOptions& asked) {
 
   // Collectives reach from two thirds of a network's rate.
   const std::optional<double> best = network.best_rate();
-  if (best && asked.network_rate && !(network.has_rails() && pairs > 0) &&
-      *best < 0.5 * *asked.network_rate) {
+  const bool rails_were_judged = network.has_rails() && pairs > 0;
+  if (best && asked.network_rate && !rails_were_judged && *best < 0.5 * *asked.network_rate) {
     review.problems.push_back(
         {whole_fleet, fmt::format("no pair exceeds {}, on a network of {}",
                                   format_figure(*best, Unit::gigabytes),

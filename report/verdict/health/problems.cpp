@@ -28,8 +28,9 @@ std::string step_for_failures(const Run& run, const std::vector<const Result*>& 
     return "Any of the cards may be to blame: try fewer. Run `gpubench topology`, and read the "
            "kernel log (dmesg).";
   }
-  if (first.status != Status::wrong)
+  if (first.status != Status::wrong) {
     return "Run `gpubench doctor`, and read the kernel log (dmesg).";
+  }
 
   const auto crosses_link = [](const Result* it) {
     return suite_of(it->benchmark) == "transfer" && it->benchmark != bench::transfer_d2d;
@@ -209,6 +210,12 @@ std::vector<std::pair<Cause, const Finding*>> ranked_causes(const Assessment& as
   return ranked;
 }
 
+/// Whether a cause that was found elsewhere in the machine also covers one that spreads.
+bool accounts_for(const Cause& found, const Cause& spreading) {
+  if (found.is_setting) return spreading.is_symptom() && (found.explains & spreading.parts) != 0;
+  return found.is_fault && found.parts == spreading.parts;
+}
+
 std::vector<Suspect> group_by_cause(const Assessment& assessment, const std::vector<Finding>& all) {
   std::vector<Suspect> suspects;
   std::map<std::string, std::vector<std::size_t>> suspects_of;  // By device.
@@ -224,11 +231,8 @@ std::vector<Suspect> group_by_cause(const Assessment& assessment, const std::vec
     }
     auto suspect = suspects.begin() + static_cast<std::ptrdiff_t>(first);
     if (suspect == suspects.end() && cause.spreads) {
-      suspect = std::ranges::find_if(suspects, [&](const Suspect& it) {
-        if (it.cause.is_setting)
-          return cause.is_symptom() && (it.cause.explains & cause.parts) != 0;
-        return it.cause.is_fault && it.cause.parts == cause.parts;
-      });
+      suspect = std::ranges::find_if(
+          suspects, [&](const Suspect& it) { return accounts_for(it.cause, cause); });
     }
     const auto place = static_cast<std::size_t>(suspect - suspects.begin());
     const std::size_t listed = suspect == suspects.end() ? 0 : suspect->problem.devices.size();
