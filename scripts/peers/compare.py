@@ -15,9 +15,11 @@ from typing import Any
 
 Json = dict[str, Any]
 
-# Our figure, the peer's, and the least ratio.
+# Our figure, the peer's, and the least ratio. clpeak 2 reaches nearly a third of a CPU's peak, so
+# nothing can be four times as fast.
 TARGETS = [
-    ("compute.peak fp32", "clpeak fp32", 4.0),
+    ("compute.peak fp32", "clpeak 1 fp32", 4.0),
+    ("compute.peak fp32", "clpeak 2 fp32", 1.0),
     ("memory.read", "clpeak bandwidth", 1.0),
     ("memory.triad", "C++ triad", 0.9),
     ("gemm.square fp32 builtin", "gemm.square fp32 clblast", 6.0),
@@ -48,10 +50,13 @@ def output_of(*command: object) -> str:
     return result.stdout
 
 
+def clpeak_release() -> int:
+    return 1 if "version: 1." in output_of("clpeak", "--version") else 2
+
+
 def clpeak_best(test_of_1: str, test_of_2: str) -> float:
     """The best of its vector widths. Release 2 renamed the tests, and has other back ends too."""
-    is_first_release = "version: 1." in output_of("clpeak", "--version")
-    options = [test_of_1] if is_first_release else ["--opencl", test_of_2]
+    options = [test_of_1] if clpeak_release() == 1 else ["--opencl", test_of_2]
     return max(map(float, re.findall(r"float\d*\s*: ([\d.]+)", output_of("clpeak", *options))))
 
 
@@ -83,7 +88,7 @@ class PeerComparison:
     def take_turn(self) -> None:
         """Each peer runs right after our benchmark, so that both meet the same disturbances."""
         self.measure("compute.peak", "--set", "type=fp32")
-        self.figures["clpeak fp32"].append(
+        self.figures[f"clpeak {clpeak_release()} fp32"].append(
             clpeak_best("--compute-sp", "--single-precision-compute"))
         self.measure("memory.read")
         self.figures["clpeak bandwidth"].append(
@@ -105,6 +110,8 @@ class PeerComparison:
               f"OpenBLAS chose {self.openblas_core}. Medians, in GFLOP/s and GB/s:")
         met = []
         for ours, peer, target in TARGETS:
+            if peer.startswith("clpeak") and peer not in self.figures:
+                continue
             ratios = [a / b for a, b in zip(self.figures[ours], self.figures[peer])]
             met.append(median(ratios) >= target)
             spread = f"({min(ratios):.2f} to {max(ratios):.2f})" if len(ratios) > 1 else "(once)"
