@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "core/lists.hpp"
 #include "core/statistics.hpp"
+#include "report/matching/score.hpp"
 #include "report/verdict/gate/series.hpp"
 #include "suites/harness/control.hpp"
 
@@ -139,7 +141,28 @@ Evidence weigh_beside_control(const Result& old, const Result& series, double to
   Evidence evidence = has_enough ? weigh_on_usual_host(old, usual, weigh)
                                  : weigh_on_other_host(all, tolerated, weigh);
   evidence.awaits_host = !all.empty() && !is_usual(all.back());
+  evidence.has_control = old.details.number("control_seconds").has_value();
   return evidence;
+}
+
+void allow_for_disturbed_host(std::vector<JudgedCase>& cases) {
+  const auto loss_in = [](const JudgedCase& it) {
+    return speed_lost(it.change().value_or(0), it.subject.better);
+  };
+  std::map<std::string, double> host_costs;  // By device.
+  for (const JudgedCase& it : cases) {
+    if (!it.host_bounds_it || !(it.host_explains_it || it.host_in_the_way)) continue;
+    double& cost = host_costs[it.subject.device];
+    cost = std::clamp(loss_in(it), cost, gross_share);
+  }
+  for (JudgedCase& it : cases) {
+    if (it.verdict != CaseVerdict::slower || !it.host_bounds_it) continue;
+    const auto cost = host_costs.find(it.subject.device);
+    if (cost == host_costs.end() || loss_in(it) > cost->second) continue;
+    it.verdict = CaseVerdict::inconclusive;
+    it.host_in_the_way = true;
+    it.reason = "the host has slowed another case by as much";
+  }
 }
 
 }  // namespace gpubench::gate

@@ -24,4 +24,8 @@ bool was_starved(const Fields& seen);
 Evidence weigh_beside_control(const Result& old, const Result& series, double tolerated,
                               const std::function<Evidence(std::vector<double>)>& weigh);
 
+/// No control meets all that a neighbour disturbs. So where the host has slowed one of a device's
+/// cases, no smaller loss in another that it bounds is blamed on the driver, up to a quarter.
+void allow_for_disturbed_host(std::vector<JudgedCase>& cases);
+
 }  // namespace gpubench::gate

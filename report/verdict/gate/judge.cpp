@@ -13,6 +13,7 @@
 #include "report/matching/score.hpp"
 #include "report/verdict/gate/environment.hpp"
 #include "report/verdict/gate/evidence.hpp"
+#include "report/verdict/gate/host_state.hpp"
 #include "report/verdict/gate/new_faults.hpp"
 #include "report/verdict/gate/series.hpp"
 #include "report/verdict/gate/small_copies.hpp"
@@ -38,6 +39,7 @@ JudgedCase by_evidence(JudgedCase judged, const Evidence& evidence) {
   judged.new_value =
       judged.old_value.value_or(0) * (1 + change_of(-evidence.loss - evidence.explained, better));
   judged.awaits_host = evidence.awaits_host;
+  judged.host_bounds_it = evidence.has_control;
   if (evidence.slower) return with_verdict(judged, CaseVerdict::slower);
   if (evidence.host_in_the_way) {
     judged.host_in_the_way = true;
@@ -45,6 +47,7 @@ JudgedCase by_evidence(JudgedCase judged, const Evidence& evidence) {
                         "the host was busy, or not as fast or slow as in the baseline");
   }
   if (evidence.explained > threshold) {
+    judged.host_explains_it = true;
     return with_verdict(judged, CaseVerdict::same,
                         "the host is slower by as much, without the driver");
   }
@@ -262,6 +265,7 @@ Review judge(const Run& old, const Run& now, const Policy& policy, const LossTes
       add_case(verdict, judge_case(nullptr, after, terms, test), terms);
     }
   }
+  allow_for_disturbed_host(verdict.cases);
   std::ranges::stable_sort(verdict.cases, {}, [](const JudgedCase& it) {
     return std::tuple{!it.fails_gate(), it.verdict,
                       -speed_lost(it.change().value_or(0), it.subject.better)};

@@ -33,6 +33,7 @@ struct Evidence {
   double explained = 0;   ///< What was measured beyond `loss`, and is put down to the host.
   bool host_in_the_way = false;  ///< It was too busy, or too changed, for a loss to be decided.
   bool awaits_host = false;      ///< In the last run it was not as in the baseline.
+  bool has_control = false;
 
   /// The smallest true loss that is called slower 95 times in 100.
   double catchable(double tolerated_loss) const;

@@ -32,9 +32,11 @@ struct JudgedCase {
   std::optional<double> catchable;  ///< The smallest loss that would almost surely be caught.
   double tolerance = 0;
   bool device_is_gone = false;
-  bool unsettled = false;        ///< Further runs could still change its verdict.
-  bool host_in_the_way = false;  ///< By its control or pressure, or as other noisy cases lost too.
-  bool awaits_host = false;      ///< A further run should give the host time to calm down.
+  bool unsettled = false;         ///< Further runs could still change its verdict.
+  bool host_in_the_way = false;   ///< By its control or pressure, or as other noisy cases lost too.
+  bool awaits_host = false;       ///< A further run should give the host time to calm down.
+  bool host_bounds_it = false;    ///< Its speed was weighed beside a control.
+  bool host_explains_it = false;  ///< That control lost as much.
   bool method_changed = false;
   bool bits_changed = false;             ///< Those of its results on fixed inputs.
   std::optional<double> across_methods;  ///< Then its change, which decides nothing.

@@ -87,6 +87,25 @@ TEST(Control, ABusyHostNeverFailsTheDriverEvenAgainstABaselineWithNoControl) {
   }
 }
 
+TEST(Control, ThatSlowedOneCaseLeavesASmallerLossInAnotherUndecided) {
+  const auto with_product_bound = [](gpubench::Run run) {
+    run.results[product].details = beside(run, {}).results[copy].details;
+    return run;
+  };
+  std::vector<NamedRun> runs = five_runs();
+  for (NamedRun& named : runs) named.run = with_product_bound(beside(named.run, {}));
+  const auto outcome = [&](double host, double product_speed, const Baseline& baseline) {
+    gpubench::Run run = copying_at(host, {.speed = host});
+    run.results[product] = scaled(product, product_speed).results[product];
+    return settled({with_product_bound(run)}, baseline).outcome();
+  };
+  EXPECT_EQ(outcome(0.8, 0.85, baseline_of(runs)), Outcome::inconclusive);
+  EXPECT_EQ(outcome(0.8, 0.78, baseline_of(runs)), Outcome::fail);
+  EXPECT_EQ(outcome(0.5, 0.7, baseline_of(runs)), Outcome::fail) << "beyond a quarter";
+  EXPECT_EQ(outcome(1.0, 0.85, baseline_of(runs)), Outcome::fail);
+  EXPECT_EQ(outcome(0.8, 0.85, controlled_baseline()), Outcome::fail) << "the card bounds it";
+}
+
 TEST(Bits, ThatChangeAreANoteUnlessTheyNeverRepeated) {
   const auto with_digest = [](gpubench::Run run, const std::string& digest) {
     run.results[product].details.set("digest", digest);
