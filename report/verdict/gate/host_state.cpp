@@ -24,6 +24,10 @@ double pressure_in(const Fields& details) {
   return details.number("host_pressure").value_or(0) + details.number("stolen_share").value_or(0);
 }
 
+bool is_beside_copy(const Result& old) {
+  return old.details.text("control") == name_of(Control::copy);
+}
+
 /// One run of a case. Its losses are logarithms.
 struct Observation {
   double loss = 0;
@@ -41,7 +45,7 @@ std::vector<Observation> observations_of(const Result& old, const Result& series
   const double most_pressure =
       old.details.number("host_pressure").value_or(idle_pressure) + excess_pressure;
   // Cores that lie further apart have more bandwidth together, and less each.
-  const bool goes_either_way = old.details.text("control") == name_of(Control::copy);
+  const bool goes_either_way = is_beside_copy(old);
   std::vector<Observation> runs;
   for (const double loss : losses_of(old, series)) {
     const double control = of_run("control_seconds", runs.size());
@@ -62,13 +66,18 @@ std::vector<double> unexplained(std::span<const Observation> runs, double factor
 }
 
 /// A case can have followed its control only as far as it varied in the baseline itself. So a
-/// steady case is judged as it was measured.
+/// steady case is judged as it was measured. But the host's memory bounds a `copy` control and its
+/// cases alike, however steady it was then, so a loss that they share stays undecided.
 Evidence weigh_on_usual_host(const Result& old, std::span<const Observation> runs,
                              const std::function<Evidence(std::vector<double>)>& weigh) {
   const double slope = old.details.number("spread").value_or(0) /
                        std::max(old.details.number("control_spread").value_or(0), large_loss);
   Evidence evidence = weigh(unexplained(runs, std::min(slope, 1.0)));
   evidence.explained = weigh(unexplained(runs, 0)).loss - evidence.loss;
+  if (evidence.slower && is_beside_copy(old) && !weigh(unexplained(runs, 1)).slower) {
+    evidence.slower = false;
+    evidence.host_in_the_way = true;
+  }
   return evidence;
 }
 

@@ -9,10 +9,11 @@ namespace {
 struct HostState {
   double speed = 1;
   double pressure = 0.05;
+  const char* control = "copy";
 };
 
 gpubench::Run beside(gpubench::Run run, HostState host) {
-  run.results[copy].details = {{"control", "copy"},
+  run.results[copy].details = {{"control", host.control},
                                {"control_seconds", 0.005 / host.speed},
                                {"host_pressure", host.pressure}};
   return run;
@@ -65,7 +66,8 @@ TEST(Control, ACaseThatFollowedItInTheBaselineIsCorrectedAndASteadyOneIsNot) {
     std::vector<NamedRun> runs = five_runs();
     const std::array speeds{0.8, 1.2, 1.0, 1.25, 0.83};
     for (std::size_t i = 0; i < runs.size(); ++i) {
-      runs[i].run = copying_at(follows ? speeds.at(i) : 1, {.speed = speeds.at(i)});
+      runs[i].run =
+          copying_at(follows ? speeds.at(i) : 1, {.speed = speeds.at(i), .control = "woken_copy"});
     }
     return baseline_of(runs);
   };
@@ -74,6 +76,11 @@ TEST(Control, ACaseThatFollowedItInTheBaselineIsCorrectedAndASteadyOneIsNot) {
               testing::IsEmpty());
   EXPECT_EQ(settled({copying_at(0.92, {.speed = 0.8})}, baseline_where(false)).outcome(),
             Outcome::fail);
+}
+
+TEST(Control, ASmallLossThatTheHostsMemorySharesIsUndecided) {
+  EXPECT_EQ(settled({copying_at(0.94, {.speed = 0.94})}).outcome(), Outcome::inconclusive);
+  EXPECT_EQ(settled({copying_at(0.88, {.speed = 0.96})}).outcome(), Outcome::fail);
 }
 
 TEST(Control, ABusyHostNeverFailsTheDriverEvenAgainstABaselineWithNoControl) {
