@@ -53,11 +53,12 @@ limit_node() { tc -n "$1" qdisc replace dev eth0 root tbf rate "$2" burst 256kb 
 # launch openmpi|mpich HOSTS COMMAND...: one task on each of the hosts, which commas part.
 launch() {
   if [[ $1 == openmpi ]]; then
-    timeout 300 mpirun.openmpi --allow-run-as-root --mca plm_rsh_agent "$PWD/enter" \
-      --mca plm_rsh_no_tree_spawn 1 --mca pml ob1 --mca btl tcp,self --bind-to none \
-      --host "$2" --map-by ppr:1:node "${@:3}"
+    timeout "${launch_seconds:-300}" mpirun.openmpi --allow-run-as-root \
+      --mca plm_rsh_agent "$PWD/enter" --mca plm_rsh_no_tree_spawn 1 --mca pml ob1 \
+      --mca btl tcp,self --bind-to none --host "$2" --map-by ppr:1:node "${@:3}"
   else
-    UCX_TLS=tcp,self timeout 300 mpirun.mpich -launcher ssh -launcher-exec "$PWD/enter" \
-      -iface switch -genv MPIR_CVAR_NEMESIS_TCP_NETWORK_IFACE eth0 -hosts "$2" -ppn 1 "${@:3}"
+    UCX_TLS=tcp,self timeout "${launch_seconds:-300}" mpirun.mpich -launcher ssh \
+      -launcher-exec "$PWD/enter" -iface switch -genv MPIR_CVAR_NEMESIS_TCP_NETWORK_IFACE eth0 \
+      -hosts "$2" -ppn 1 "${@:3}"
   fi
 }
