@@ -84,10 +84,11 @@ need_build_environment() {
   export CMAKE_TOOLCHAIN_FILE=$root/cmake/CondaToolchain.cmake
 }
 
-# gpubench looks there when it is built in this checkout.
+# gpubench looks there when it is built in this checkout. PoCL links each kernel with ld, which its
+# package leaves out.
 need_own_pocl() {
   ${without_apt:?} || return 0
-  need_environment "PoCL" "$root/.deps/pocl" pocl-cpu
+  need_environment "PoCL" "$root/.deps/pocl" pocl-cpu binutils
 }
 
 # The newest version of glibc that a program or library under the folder $1 asks for.
