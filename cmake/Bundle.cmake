@@ -44,10 +44,13 @@ foreach(library IN LISTS libraries)
   endif()
   if(name MATCHES "^libicudata")
     trim_icu_data("${prefix}/lib/gpubench/${name}" -Wl,-soname,${name},-z,noexecstack)
+    # conda-forge's compiler adds its own folder to all that it links.
+    execute_process(COMMAND "@PATCHELF@" --remove-rpath "${prefix}/lib/gpubench/${name}"
+      COMMAND_ERROR_IS_FATAL ANY)
   endif()
 endforeach()
 
-# CMake's INSTALL_RPATH would keep the folder that conda-forge's compiler adds to every program.
+# CMake's INSTALL_RPATH would keep the compiler's folder.
 foreach(program IN LISTS programs)
   get_filename_component(name "${program}" NAME)
   if(name STREQUAL gpubench)
