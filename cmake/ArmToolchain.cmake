@@ -10,6 +10,8 @@ set(CMAKE_SYSTEM_PROCESSOR aarch64)
 set(CMAKE_CXX_COMPILER ${GPUBENCH_ARM_TOOLCHAIN}/bin/aarch64-conda-linux-gnu-g++)
 set(CMAKE_CUDA_COMPILER ${GPUBENCH_ARM_TOOLCHAIN}/bin/nvcc)
 set(CMAKE_CUDA_HOST_COMPILER ${CMAKE_CXX_COMPILER})
+# nvcc would look for its headers and tools in a folder for Arm. Device code needs none of Arm's own.
+set(CMAKE_CUDA_FLAGS "--target-directory x86_64-linux")
 # CMake would take the runtime for x86-64, which lies beside nvcc.
 set(CUDART_LIBRARY ${GPUBENCH_ARM_TOOLCHAIN}/cudart/wheel/nvidia/cuda_runtime/lib/libcudart_static.a
   CACHE FILEPATH "")

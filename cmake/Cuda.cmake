@@ -89,6 +89,8 @@ target_link_libraries(cudart INTERFACE ${CUDART_LIBRARY} $<$<PLATFORM_ID:Linux>:
 # A kernel that spills, or indexes an array in local memory, no longer measures what it claims to.
 set(GPUBENCH_NVCC ${CMAKE_CUDA_COMPILER} -std=c++17 -I${PROJECT_SOURCE_DIR}/kernels/cuda/include
   -Xptxas=--warn-on-spills,--warn-on-local-memory-usage -Wno-deprecated-gpu-targets)
+separate_arguments(flags NATIVE_COMMAND "${CMAKE_CUDA_FLAGS}")
+list(APPEND GPUBENCH_NVCC ${flags})
 if(GPUBENCH_WERROR)
   list(APPEND GPUBENCH_NVCC -Werror=all-warnings -Xptxas=--warning-as-error)
 endif()
