@@ -1,12 +1,13 @@
 #include "core/text.hpp"
 
 #include <fmt/core.h>
+#include <fmt/ranges.h>
 #include <unicode/utf8.h>
 
-#include <fmt/ranges.h>
 #include <algorithm>
 #include <cctype>
 #include <numeric>
+#include <optional>
 #include <utility>
 
 namespace gpubench {

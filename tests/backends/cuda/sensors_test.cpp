@@ -2,6 +2,8 @@
 
 #include "backends/cuda/sensors.hpp"
 
+#include <cuda_runtime_api.h>
+
 #include <chrono>
 #include <tuple>
 
